@@ -1,0 +1,1 @@
+"""EDCEM-CPM: the scheme, preprocessing, clustering, training and scoring."""

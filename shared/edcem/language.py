@@ -1,0 +1,57 @@
+"""Text that users see, in English and Chinese."""
+
+import locale
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = ("en", "zh")
+
+
+def current_language() -> Language:
+    """The language that EDCEM_LANG names, or else the system's."""
+    settings = (os.environ.get(name) for name in ("EDCEM_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, settings), None) or locale.getlocale()[0] or ""
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One message in both languages, so that it can be made in a worker and shown in either."""
+
+    en: str
+    zh: str
+
+    def __str__(self) -> str:
+        return self.to(current_language())
+
+    def __add__(self, other: "Text") -> "Text":
+        """This sentence, then the other."""
+        return Text(f"{self.en} {other.en}".strip(), self.zh + other.zh)
+
+    def to(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
+
+    def fields(self, key: str) -> dict[str, str]:
+        """The form that JSON documents carry: English under `key`, Chinese under `key_zh`."""
+        return {key: self.en, f"{key}_zh": self.zh}
+
+
+def quoted(value: object, most: int = 60) -> Text:
+    """A user's name or cell inside a message: on one line, cut to a length that can be read."""
+    shown = " ".join(str(value)[: 4 * most].split())
+    if len(shown) > most:
+        shown = shown[: most - 1] + "…"
+    return Text(f'"{shown}"', f"“{shown}”")
+
+
+def listed(values: Iterable[object], most: int = 8) -> Text:
+    """The first few values, quoted, and a count of the rest."""
+    everything = list(values)
+    first = [quoted(value) for value in everything[:most]]
+    en, zh = ", ".join(text.en for text in first), "、".join(text.zh for text in first)
+    if len(everything) > most:
+        return Text(f"{en} and {len(everything) - most:,} more", f"{zh}等 {len(everything):,} 项")
+    return Text(en, zh)

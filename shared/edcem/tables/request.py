@@ -1,0 +1,51 @@
+"""What a caller asks of a table: where it is, how it is laid out, and which columns to read as what."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from edcem.files import File, FilePath
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A File or path that ends in .json holds a list of records.
+Source: TypeAlias = "File | FilePath | pd.DataFrame | Sequence[Mapping[str, Any]]"
+
+# A column's name, after the names of the groups above it where it repeats: ("安全性", "得分").
+Header = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What the user has said about a file. None leaves it to be found."""
+
+    sheet: str | None = None
+    header_rows: int | None = None
+    transpose: bool | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """One wanted column. Two fields may read the same column in different ways.
+
+    number: numbers, or else yes/no words as 1/0; or, where `labels` is given, the number of each label.
+    text: labels as they were typed.
+    either: as number if the column holds numbers, as text if it holds labels (yes/no words too).
+    """
+
+    header: Header
+    kind: Literal["number", "text", "either"] = "number"
+    labels: tuple[tuple[str, float], ...] | None = None
+    unit: str | None = None  # a column that is known to be in another unit is an error
+    known: tuple[str, ...] = ()  # text: labels to expect, which are never gaps and keep this spelling
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    ids: tuple[Header, ...] = ()  # the columns that name an item; its id must be present and unique
+    fields: tuple[Field, ...] = ()
+    others: bool = False  # also read every other column, as "either"
+    ignored: tuple[Header, ...] = ()  # columns that must exist, and that `others` leaves out
+    typed: bool = False  # also keep the cells as they were typed
