@@ -1,0 +1,73 @@
+"""The process that keeps the embedded Redis running for as long as any other process uses it.
+
+It goes by three file locks, since the system frees a lock however its holder dies. Each user shares USERS,
+the keeper holds KEEPER, and Redis holds SERVER, so two servers never write the same files.
+
+It runs as a script, on the standard library alone, which keeps it small: keeper.py COMMAND...
+"""
+
+import contextlib
+import fcntl
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import BinaryIO
+
+USERS, KEEPER, SERVER = "users.lock", "keeper.lock", "server.lock"
+PID, FAILED = "redis.pid", "failed"
+TICK = 0.05
+PATIENCE = 30
+
+
+def lock(path: Path, mode: int = fcntl.LOCK_EX | fcntl.LOCK_NB) -> BinaryIO | None:
+    """The file, which holds the lock until it is closed; None if another process is in the way."""
+    stream = path.open("ab")
+    try:
+        fcntl.flock(stream, mode)
+    except BlockingIOError:
+        stream.close()
+        return None
+    return stream
+
+
+def is_free(path: Path, mode: int = fcntl.LOCK_EX) -> bool:
+    if stream := lock(path, mode | fcntl.LOCK_NB):
+        stream.close()
+    return stream is not None
+
+
+def keep(command: list[str]) -> None:
+    server = None
+    while not (alone := lock(Path(USERS))):
+        if server and (server.poll() or 0) > 0:
+            Path(FAILED).touch()
+            server = None
+            time.sleep(1)
+        elif held := lock(Path(SERVER)):
+            with held:
+                server = subprocess.Popen(command, pass_fds=[held.fileno()])
+            Path(PID).write_text(str(server.pid), encoding="ascii")
+        time.sleep(TICK)
+    stop_server()
+    if server:
+        server.wait()
+    alone.close()
+
+
+def stop_server() -> None:
+    """By its recorded id, since an earlier keeper may have started it."""
+    deadline = time.monotonic() + PATIENCE
+    sent = None
+    while not is_free(Path(SERVER)):
+        due = signal.SIGTERM if time.monotonic() < deadline else signal.SIGKILL
+        if due != sent:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(int(Path(PID).read_text(encoding="ascii")), sent := due)
+        time.sleep(TICK / 5)
+
+
+if __name__ == "__main__" and not os.fork():  # the fork lets it outlive the user that started it
+    keep(sys.argv[1:])
