@@ -42,6 +42,15 @@ class TreeOptions:
             max_depth=None if self.max_depth is None else _whole(self.max_depth, 1),
             max_leaves=None if self.max_leaves is None else _whole(self.max_leaves, 2),
         )
+        # A parameter search passes numpy's numbers, which JSON cannot hold.
+        for name, plain in (
+            ("min_leaf", int),
+            ("confidence", float),
+            ("max_depth", int),
+            ("max_leaves", int),
+        ):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, plain(value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +62,11 @@ class CompareOptions:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        given: Iterable[object] = re.split("[,，]", self.splits) if isinstance(self.splits, str) else self.splits
+        given: Iterable[object] = (
+            re.split("[,，]", self.splits) if isinstance(self.splits, str) else self.splits
+        )
         object.__setattr__(self, "splits", tuple(dict.fromkeys(str(part).strip() for part in given if part)))
-        sound = 0 < len(self.splits) + bool(self.folds) and len(self.splits) <= MOST_SPLITS
+        sound = len(self.splits) + bool(self.folds) > 0 and len(self.splits) <= MOST_SPLITS
         splits = Text(
             f"1 to {MOST_SPLITS} ratios of training to test rows, such as 8:2",
             f"1 至 {MOST_SPLITS} 个训练集与测试集之比，如 8:2",

@@ -1,0 +1,261 @@
+"""C4.5 as a scikit-learn estimator."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from edcem.arrays import Floats
+from edcem.language import Text, listed, quoted
+from edcem.problems import InputError
+from edcem.trees.cases import Cases, Feature
+from edcem.trees.descending import Descent, descend
+from edcem.trees.fitting import fit
+from edcem.trees.nodes import FEATURE, MOST_CLASSES
+from edcem.trees.options import TreeOptions
+
+_OPTIONS = [field.name for field in fields(TreeOptions)]
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+
+
+class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A C4.5 decision tree. With the default parameters it is the tree of Weka's J48.
+
+    X may be a DataFrame or an array, with numbers, text, categories, booleans and missing cells as they are.
+    A DataFrame's columns are matched by name. Rows with no class are left out. A sample weight of w counts as
+    w cases, as does `min_leaf`. The parameters are those of `TreeOptions`.
+
+    Attributes: `classes_` (sorted); `model_`, a TreeModel with `rules()` and `save()`; `feature_importances_`;
+    `n_features_in_`; `feature_names_in_`; `n_left_out_`.
+    """
+
+    def __init__(
+        self,
+        algorithm: str = "c45",
+        pruning: str = "error-based",
+        thresholds: str = "observed",
+        min_leaf: int = 2,
+        confidence: float = 0.25,
+        max_depth: int | None = None,
+        max_leaves: int | None = None,
+    ) -> None:
+        self.algorithm = algorithm
+        self.pruning = pruning
+        self.thresholds = thresholds
+        self.min_leaf = min_leaf
+        self.confidence = confidence
+        self.max_depth = max_depth
+        self.max_leaves = max_leaves
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        options = TreeOptions(*(getattr(self, name) for name in _OPTIONS))
+        table, target = _as_table(X), str(getattr(y, "name", None) or "class")
+        if y is None:
+            raise ValueError("C45Classifier requires y to be passed, but the target y is None.")
+        labels, weights = _as_labels(y), _as_weights(sample_weight, len(table))
+        if len(labels) != len(table):
+            raise ValueError(f"X has {len(table)} rows, but y has {len(labels)}.")
+        left_out = 0
+        if labels.dtype.kind not in "biuU":
+            has_class = ~pd.isna(labels)
+            if left_out := len(labels) - int(has_class.sum()):
+                table, labels = table[has_class], labels[has_class]
+                weights = None if weights is None else weights[has_class]
+            labels = _checked_classes(labels)
+        self.classes_ = np.unique(labels)
+        if weights is not None and not weights.all():
+            table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
+        if not len(labels):
+            raise ValueError("No row has both a class and a weight above zero.")
+        if len(self.classes_) > MOST_CLASSES:
+            raise ValueError(
+                f"y looks continuous: it has {len(self.classes_):,} classes, over {MOST_CLASSES:,}."
+            )
+
+        codes, classes = pd.factorize(labels)
+        typed = [label if isinstance(label, int) else _text(label) for label in classes.tolist()]
+        features, values = _learn_columns(table)
+        if np.isinf(values).any():
+            raise ValueError("Input X contains infinity.")
+        cases = Cases(features, values, target, tuple(typed), codes.astype(np.int32), left_out)
+        self.model_, self.n_left_out_, self.n_features_in_ = (
+            fit(cases, options, weights).model,
+            left_out,
+            len(features),
+        )
+        self._places = self.classes_.searchsorted(classes)  # of the model's classes, in `classes_`
+        vars(self).pop("feature_names_in_", None)
+        if isinstance(table, pd.DataFrame) and all(isinstance(name, str) for name in table.columns.tolist()):
+            self.feature_names_in_ = np.array([feature.name for feature in features], object)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Where classes tie, the one that came first in the training table wins, as in J48."""
+        labels = self._descend(X).labels()
+        answers: np.ndarray = self.classes_.take(self._places).take(labels)
+        return answers
+
+    def predict_proba(self, X: Any) -> Floats:
+        descent = self._descend(X)
+        if len(self._places) == len(self.classes_):
+            return descent.probabilities(self._places.argsort())
+        answers = np.zeros((len(descent.stops), len(self.classes_)))  # a class had no weight
+        answers[:, self._places] = descent.probabilities()
+        return answers
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the information that the tree's tests gain."""
+        nodes = self.model_.nodes
+        gains = np.bincount(nodes.links[:, FEATURE] + 1, nodes.gains, self.n_features_in_ + 1)[1:]
+        shares: Floats = gains / (gains.sum() or 1)
+        return shares
+
+    def _descend(self, X: Any) -> Descent:
+        if not hasattr(self, "model_"):
+            raise NotFittedError("This C45Classifier is not fitted yet. Call 'fit' first.")
+        table, model = _as_table(X), self.model_
+        places = list(range(self.n_features_in_))
+        if isinstance(table, pd.DataFrame) and hasattr(self, "feature_names_in_") and table is X:
+            places = _places_by_name(table, model.features)
+        elif table.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {table.shape[1]} features, but C45Classifier is expecting {len(places)} features as input."
+            )
+        numbers = _numbers(table)
+        if numbers is not None and not any(model.features[used].values for used in model.used):
+            return descend(model.nodes, numbers.T, places)
+        frame, values = pd.DataFrame(table), np.empty((len(model.used), len(table)))
+        for row, used in enumerate(model.used):
+            values[row] = _apply_column(frame.iloc[:, places[used]], model.features[used])
+        return descend(model.nodes, values, np.searchsorted(model.used, range(len(places))).tolist())
+
+
+def _as_table(X: Any) -> Any:
+    """A DataFrame, or an array of numbers."""
+    if isinstance(X, pd.DataFrame) or (type(X) is np.ndarray and X.dtype.kind in "fiu"):
+        if isinstance(X, pd.DataFrame) and not X.columns.is_unique:
+            raise ValueError(f"X has repeated columns: {listed(X.columns[X.columns.duplicated()]).en}.")
+        if X.ndim == 2 and X.size:
+            return X
+    elif isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US":
+        X = np.array(X, object)  # numpy would turn the numbers among the text into text
+    array = check_array(X, dtype=None, ensure_all_finite=False)
+    return array if array.dtype.kind in "fiu" else pd.DataFrame(array)
+
+
+def _as_labels(y: Any) -> np.ndarray:
+    labels = np.asarray(y)
+    if labels.dtype.kind == "U" and isinstance(y, list | tuple):
+        labels = np.array(y, object)  # numpy would turn a NaN among the text into "nan"
+    return labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
+
+
+def _checked_classes(labels: np.ndarray) -> np.ndarray:
+    distinct = pd.unique(labels)
+    if labels.dtype == object:
+        if all(isinstance(label, str) for label in distinct):
+            return labels
+        if all(isinstance(label, Real | np.bool_) for label in distinct):
+            labels, distinct = np.array(labels.tolist()), np.array(distinct.tolist())
+    if len(distinct):
+        check_classification_targets(distinct.repeat(3))  # it warns when most labels are distinct
+    return labels
+
+
+def _as_weights(sample_weight: Any, rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight, np.float64)
+    weights = np.full(rows, weights) if weights.ndim == 0 else weights
+    if weights.shape != (rows,) or not ((weights >= 0) & (weights < 1e15)).all():
+        raise ValueError(f"sample_weight must hold {rows} numbers that are at least 0 and below 1e15.")
+    return weights
+
+
+def _numbers(table: Any) -> Floats | None:
+    """The table as one array, if it is all plain numbers."""
+    if isinstance(table, pd.DataFrame) and not all(
+        isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in table.dtypes.tolist()
+    ):
+        return None
+    return np.asarray(table, np.float64)
+
+
+def _learn_columns(table: Any) -> tuple[tuple[Feature, ...], Floats]:
+    if isinstance(table, np.ndarray):
+        return tuple(Feature(f"x{place}") for place in range(table.shape[1])), np.asarray(
+            table.T, np.float64, "C"
+        )
+    features = [Feature(name if isinstance(name, str) else f"x{name}") for name in table.columns.tolist()]
+    if (numbers := _numbers(table)) is not None:
+        return tuple(features), np.ascontiguousarray(numbers.T)
+    values = np.empty(table.shape[::-1])
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind in "mMc":
+            raise ValueError(f"Column {column.name!r} holds {column.dtype}. Make it numbers or text first.")
+        if column.dtype.kind in "fiu" or (
+            column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBERS
+        ):
+            values[place] = column.to_numpy(np.float64, na_value=np.nan)
+            continue
+        codes, texts = _factorize(column)
+        features[place] = replace(features[place], values=tuple(dict.fromkeys(texts)))
+        values[place] = _recoded(codes, texts, features[place])
+    return tuple(features), values
+
+
+def _apply_column(column: "pd.Series[Any]", feature: Feature) -> Floats:
+    if feature.values:
+        return _recoded(*_factorize(column), feature)
+    try:
+        return column.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        name = quoted(feature.name)
+        text = Text(f"{name.en} held numbers in training: {error}.", f"{name.zh}在训练时是数值列：{error}。")
+        raise InputError.of("not-a-number", text) from error
+
+
+def _factorize(column: "pd.Series[Any]") -> tuple[np.ndarray, list[str]]:
+    """Each cell's position among the distinct texts, or -1 if it is missing."""
+    try:
+        codes, distinct = pd.factorize(np.asarray(column, object) if column.dtype == "str" else column.array)
+    except TypeError:  # a cell that cannot be hashed, such as a list
+        codes, distinct = pd.factorize(column.map(_text, na_action="ignore").array)
+    return codes, list(map(_text, distinct))
+
+
+def _recoded(codes: np.ndarray, texts: Sequence[str], feature: Feature) -> Floats:
+    known: dict[str, float] = {value: code for code, value in enumerate(feature.values)}
+    if known.keys() <= {"True", "False"}:  # a gap turns a column of booleans into numbers
+        known |= {str(int(value == "True")): code for value, code in known.items()}
+    recoded: Floats = np.array([*(known.get(text, np.nan) for text in texts), np.nan]).take(codes)
+    return recoded
+
+
+def _text(cell: object) -> str:
+    """A gap turns a column of integers into floats, so 1.0 is the same value as 1."""
+    return str(int(cell)) if isinstance(cell, float | np.floating) and float(cell).is_integer() else str(cell)
+
+
+def _places_by_name(table: pd.DataFrame, features: Sequence[Feature]) -> list[int]:
+    places = {name: place for place, name in enumerate(table.columns.tolist())}
+    if missing := [feature.name for feature in features if feature.name not in places]:
+        names = listed(missing)
+        text = Text(
+            f"X lacks columns that were there in training: {names.en}.", f"X 缺少训练时的列：{names.zh}。"
+        )
+        raise InputError.of("unknown-column", text)
+    return [places[feature.name] for feature in features]

@@ -1,0 +1,220 @@
+"""The stage that compares models on rows that they were not trained on."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from edcem.arrays import Codes, Floats, Integers
+from edcem.documents.document import Block, Document
+from edcem.kernels import in_threads
+from edcem.language import Text, listed, quoted
+from edcem.problems import InputError, Note
+from edcem.trees import rivals
+from edcem.trees.cases import Cases
+from edcem.trees.descending import descend
+from edcem.trees.fitting import fit
+from edcem.trees.options import ALGORITHMS, CompareOptions, TreeOptions, held_out_share
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MODELS = {
+    "c45": Text("C4.5", "C4.5"),
+    "id3": Text("ID3", "ID3"),
+    "cart": Text("CART", "CART"),
+    "logistic": Text("Logistic regression", "逻辑回归"),
+    "svm": Text("SVM", "支持向量机"),
+    "majority": Text("Majority class", "多数类基线"),
+}
+_Z = 1.959963984540054
+_FEW_IN_CLASS = 5
+_TREE_DEFAULTS, _DEFAULTS = TreeOptions(), CompareOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One model under one way of holding rows back. Folds are summed, so each row is tested once."""
+
+    validation: str  # "8:2" or "10-fold"
+    model: str
+    train_rows: int
+    train_correct: int
+    confusion: Integers  # (actual class, predicted class), of the test rows
+
+    @property
+    def test_rows(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def test_correct(self) -> int:
+        return int(self.confusion.trace())
+
+    @property
+    def train_accuracy(self) -> float:
+        return self.train_correct / self.train_rows
+
+    @property
+    def test_accuracy(self) -> float:
+        return self.test_correct / self.test_rows
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the test accuracy."""
+        p, zz = self.test_accuracy, _Z * _Z / self.test_rows
+        reach = math.sqrt(zz * p * (1 - p) + zz * zz / 4)
+        return max(0.0, min(p, (p + zz / 2 - reach) / (1 + zz))), min(
+            1.0, max(p, (p + zz / 2 + reach) / (1 + zz))
+        )
+
+    @property
+    def sensitivity(self) -> Floats:
+        """By class; NaN for one that no test row has."""
+        return _shares(self.confusion.diagonal(), self.confusion.sum(axis=1))
+
+    @property
+    def specificity(self) -> Floats:
+        others = self.test_rows - self.confusion.sum(axis=1)
+        return _shares(others - self.confusion.sum(axis=0) + self.confusion.diagonal(), others)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    cases: Cases
+    results: tuple[Result, ...]
+    notes: tuple[Note, ...]
+    seed: int
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self.results)} results for {self.cases.target!r}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._figures()).set_index(["validation", "model"])
+
+    def document(self) -> Document:
+        names, columns = list(map(str, self.cases.classes)), self._figures()
+        for key in ("sensitivity", "specificity"):
+            columns[key] = Block(names, np.array([getattr(result, key) for result in self.results]).T)
+        columns["confusion"] = [result.confusion.tolist() for result in self.results]
+        head = {
+            "target": self.cases.target,
+            "classes": list(self.cases.classes),
+            "rows": len(self.cases),
+            "left_out": self.cases.left_out,
+            "seed": self.seed,
+            "models": {key: name.fields("name") for key, name in MODELS.items()},
+            "notes": [note.to_dict() for note in self.notes],
+        }
+        return Document("comparison", head, columns, "results")
+
+    def _figures(self) -> dict[str, Any]:
+        keys = [
+            f"{part}_{figure}" for part in ("train", "test") for figure in ("rows", "correct", "accuracy")
+        ]
+        low, high = np.array([result.interval for result in self.results]).T
+        return {
+            **{key: [getattr(result, key) for result in self.results] for key in ("validation", "model")},
+            **{key: np.array([getattr(result, key) for result in self.results]) for key in keys},
+            "low": low,
+            "high": high,
+        }
+
+
+def compare(
+    cases: Cases, options: TreeOptions = _TREE_DEFAULTS, trials: CompareOptions = _DEFAULTS
+) -> Comparison:
+    """Every model sees the same rows. The tree of `options.algorithm` comes first."""
+    if len(cases.classes) < 2 or len(cases) < max(trials.folds, 4):
+        least = max(trials.folds, 4)
+        text = Text(
+            f"This comparison needs two classes and {least} rows. The table has {len(cases.classes)} and {len(cases)}.",
+            f"此项比较至少需要 2 个类别和 {least} 行数据，而表中只有 {len(cases.classes)} 个类别、{len(cases)} 行。",
+        )
+        raise InputError.of("too-few-rows", text)
+    held = list(held_out(cases.labels, trials))
+    with rivals.quiet():
+        outcomes = in_threads(lambda part: _trial(cases, options, trials.seed, *part), held)
+    totals: dict[tuple[str, str], Result] = {}
+    for result in (result for outcome in outcomes for result in outcome):
+        if earlier := totals.get((result.validation, result.model)):
+            rows, correct = (
+                result.train_rows + earlier.train_rows,
+                result.train_correct + earlier.train_correct,
+            )
+            result = Result(
+                result.validation, result.model, rows, correct, result.confusion + earlier.confusion
+            )
+        totals[result.validation, result.model] = result
+    results = tuple(totals.values())
+    return Comparison(cases, results, (*cases.notes, *_notes(cases, results)), trials.seed)
+
+
+def held_out(labels: Codes, trials: CompareOptions) -> Iterator[tuple[str, Integers]]:
+    """The test rows of each split and fold. Each class is shuffled, then dealt out at even steps."""
+    rows = len(labels)
+    shuffled = np.random.RandomState(trials.seed).permutation(rows)  # its stream is fixed for all time
+    dealt = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    for split in trials.splits:
+        count = min(max(round(rows * held_out_share(split)), 1), rows - 1)
+        yield split, np.sort(dealt[((np.arange(count) + 0.5) * rows / count).astype(np.int64)])
+    for fold in range(trials.folds):
+        yield f"{trials.folds}-fold", np.sort(dealt[fold :: trials.folds])
+
+
+def _trial(cases: Cases, options: TreeOptions, seed: int, validation: str, test: Integers) -> list[Result]:
+    train, classes = np.delete(np.arange(len(cases)), test), len(cases.classes)
+    training = cases.take(train)
+
+    def result(model: str, predict: Callable[[Integers], Integers], seen: Integers = train) -> Result:
+        confusion = np.bincount(cases.labels[test] * classes + predict(test), minlength=classes**2)
+        correct = int((predict(seen) == cases.labels[seen]).sum())
+        return Result(validation, model, len(seen), correct, confusion.reshape(classes, classes))
+
+    results = []
+    for algorithm in dict.fromkeys([options.algorithm, *ALGORITHMS]):
+        nodes = fit(training, replace(options, algorithm=algorithm)).model.nodes
+        results.append(result(algorithm, descend(nodes, cases.values).labels().take))
+    results += [result(*rival) for rival in rivals.fitted(cases, train, seed)]
+    commonest = np.bincount(training.labels).argmax()
+    return [*results, result("majority", lambda rows: np.full(len(rows), commonest))]
+
+
+def _shares(parts: Integers, wholes: Integers) -> Floats:
+    return np.where(wholes > 0, parts / np.maximum(wholes, 1), np.nan)
+
+
+def _notes(cases: Cases, results: tuple[Result, ...]) -> Iterator[Note]:
+    sizes = np.bincount(cases.labels, minlength=len(cases.classes))
+    if rare := [label for label, size in zip(cases.classes, sizes, strict=True) if size < _FEW_IN_CLASS]:
+        text = Text(
+            f"Classes with fewer than {_FEW_IN_CLASS} rows, whose sensitivity says little: {listed(rare).en}.",
+            f"以下类别不足 {_FEW_IN_CLASS} 行，其灵敏度参考价值有限：{listed(rare).zh}。",
+        )
+        yield Note("rare-class", text)
+    last = {result.model: result for result in results}
+    for model, most in rivals.MOST_ROWS.items():
+        if any(r.model == model and r.train_rows < base.train_rows for r, base in _with_baselines(results)):
+            text = Text(
+                f"{MODELS[model].en} is slow on large tables, so it learnt from a random {most:,} of the training rows.",
+                f"{MODELS[model].zh}在大表上很慢，因此只用随机抽取的 {most:,} 行训练数据拟合。",
+            )
+            yield Note("sampled", text, model)
+    tree, baseline = last[results[0].model], last["majority"]
+    if tree.interval[0] <= baseline.test_accuracy:
+        name = MODELS[tree.model].en
+        text = Text(
+            f"{name} is not clearly better than always answering the commonest class: under "
+            f"{quoted(tree.validation).en} its 95% interval reaches down to the baseline's {baseline.test_accuracy:.1%}.",
+            f"{name} 并不明显优于一律判为最常见类别：在{quoted(tree.validation).zh}下，其 95% 置信区间的下限不高于基线的 "
+            f"{baseline.test_accuracy:.1%}。",
+        )
+        yield Note("no-better-than-baseline", text)
+
+
+def _with_baselines(results: tuple[Result, ...]) -> Iterator[tuple[Result, Result]]:
+    baselines = {result.validation: result for result in results if result.model == "majority"}
+    return ((result, baselines[result.validation]) for result in results)

@@ -1,0 +1,154 @@
+"""From arrays to a pruned tree: sorts the columns, gives the kernels their room, and runs them in turn."""
+
+import heapq
+from statistics import NormalDist
+
+import numpy as np
+
+from edcem.arrays import Codes, Floats, Integers
+from edcem.language import Text
+from edcem.problems import InputError
+from edcem.trees import growing, pruning
+from edcem.trees.nodes import (
+    CHILDREN,
+    FEATURE,
+    FIRST,
+    MOST_COUNTS,
+    MOST_NODES,
+    MOST_SIDES,
+    NONE,
+    Nodes,
+    read_only,
+)
+from edcem.trees.options import TreeOptions
+
+_ALGORITHMS = {"c45": growing.C45, "id3": growing.ID3, "cart": growing.CART}
+_CELLS_PER_SORT = 250_000
+_NORMAL = NormalDist()
+_TOO_LARGE = Text(
+    "The tree would be too large to keep. Ignore the columns that have very many different values, merge rare "
+    "classes, or set max_depth or a larger min_leaf.",
+    "生成的决策树过大，无法保存。请忽略取值种类极多的列、合并少见的类别，或设置 max_depth、调大 min_leaf。",
+)
+
+
+def learn(
+    values: Floats,
+    widths: Integers,
+    labels: Codes,
+    classes: int,
+    options: TreeOptions,
+    weights: Floats | None = None,
+) -> Nodes:
+    """`values` is (features, rows); `widths` holds the length of each nominal feature's list, and 0 otherwise."""
+    values, labels = read_only(values), read_only(labels)
+    grown = _grow(values, widths, labels, classes, options, weights)
+    pruning.cut_back(grown.links, grown.counts, False)
+    if options.pruning == "pessimistic":
+        pruning.cut_back(grown.links, grown.counts, True)
+    elif options.pruning == "error-based":
+        grown = _prune_by_errors(grown, values, labels, weights, options.confidence)
+    nodes = _reachable(grown)
+    if options.max_leaves is not None and nodes.leaves > options.max_leaves:
+        nodes = _keep_best_tests(nodes, options.max_leaves)
+        pruning.cut_back(nodes.links, nodes.counts, False)
+        nodes = _reachable(nodes)
+    return nodes
+
+
+def _sorted_rows(values: Floats, numeric: Integers) -> Codes:
+    order = np.empty((len(numeric), values.shape[1]), np.int32)
+    step = max(1, _CELLS_PER_SORT // values.shape[1])
+    for start in range(0, len(numeric), step):
+        block = values.take(numeric[start : start + step], axis=0)
+        # numpy gives up its vectorised sort for a column that holds a NaN.
+        order[start : start + step] = np.fmin(block, np.inf, out=block).argsort(axis=1)
+    return order
+
+
+def _grow(
+    values: Floats,
+    widths: Integers,
+    labels: Codes,
+    classes: int,
+    options: TreeOptions,
+    weights: Floats | None,
+) -> Nodes:
+    """Room that is never written to costs no memory, so the first guess is generous and nearly always enough."""
+    order, rows, widest = (
+        _sorted_rows(values, (widths == 0).nonzero()[0]),
+        len(labels),
+        int(widths.max(initial=2)),
+    )
+    is_cart, most_nodes = options.algorithm == "cart", min(MOST_NODES, MOST_COUNTS // classes)
+    if widest * classes > MOST_COUNTS:
+        raise InputError.of("tree-too-large", _TOO_LARGE)
+    list_room, node_room = (len(order) + 2) * (3 * rows + 8 * widest + 256), (2 + min(widest, 30)) * rows
+    while True:
+        size = min(node_room, most_nodes)
+        arena, links, thresholds = (
+            np.empty(list_room, np.int64),
+            np.empty((size, 4), np.int32),
+            np.empty(size),
+        )
+        counts, sides = np.empty((size, classes)), np.empty(min(size * widest, MOST_SIDES) * is_cart, np.int8)
+        used, sides_used = growing.grow(
+            values,
+            labels,
+            np.ones(rows) if weights is None else weights.copy(),
+            widths,
+            order,
+            _ALGORITHMS[options.algorithm],
+            options.thresholds == "midpoint",
+            float(options.min_leaf),
+            options.max_depth or MOST_NODES,
+            arena,
+            arena.view(np.float64),
+            links,
+            thresholds,
+            counts,
+            sides,
+        )
+        if used > 0:
+            return Nodes(links[:used], thresholds[:used], counts[:used], sides[:sides_used].copy())
+        del arena
+        if used == growing.NO_ROOM_FOR_LISTS:
+            list_room *= 3
+        elif size < most_nodes:
+            node_room *= 8
+        else:
+            raise InputError.of("tree-too-large", _TOO_LARGE)
+
+
+def _prune_by_errors(
+    grown: Nodes, values: Floats, labels: Codes, weights: Floats | None, confidence: float
+) -> Nodes:
+    rows, room, z = len(labels), 32, -_NORMAL.inv_cdf(confidence)
+    while True:
+        arena, arena_weights = np.empty(room * rows, np.int32), np.empty(room * rows)
+        arena[:rows], arena_weights[:rows] = np.arange(rows), 1.0 if weights is None else weights
+        links, thresholds = grown.links.copy(), grown.thresholds.copy()  # the counts are made afresh
+        tree = (links, thresholds, grown.counts, grown.sides)
+        if pruning.prune_by_errors(values, labels, arena, arena_weights, *tree, confidence, z):
+            return Nodes(*tree)
+        room *= 4
+
+
+def _reachable(nodes: Nodes) -> Nodes:
+    kept, links = pruning.renumber(nodes.links, nodes.thresholds)
+    return Nodes(links.copy(), nodes.thresholds.take(kept), nodes.counts.take(kept, axis=0), nodes.sides)
+
+
+def _keep_best_tests(nodes: Nodes, most_leaves: int) -> Nodes:
+    """From the root, keeps the test that gains most information, for as long as its branches fit."""
+    gains, links, leaves, waiting = nodes.gains, nodes.links.copy(), 1, [(0.0, 0)]
+    while waiting:
+        node = heapq.heappop(waiting)[1]
+        first, ways = links[node, FIRST], links[node, CHILDREN]
+        if leaves + ways - 1 > most_leaves:
+            links[node, FEATURE], links[node, CHILDREN] = NONE, 0
+        elif ways:
+            leaves += ways - 1
+            for child in range(first, first + ways):
+                heapq.heappush(waiting, (-gains[child], child))
+    return Nodes(links, nodes.thresholds, nodes.counts, nodes.sides)

@@ -1,0 +1,102 @@
+"""A tree as parallel arrays, in breadth-first order, so that a node's children are neighbours."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edcem.arrays import Codes, Floats, Integers
+
+# Kernels are compiled with these values: after changing one, delete their cache.
+EPSILON = 1e-6  # weights, gains and errors that are closer than this are equal
+FEATURE, FIRST, CHILDREN, SUBSET = range(4)  # the columns of `links`
+NONE = -1  # a leaf's feature; the subset of a test that has none
+
+MOST_CLASSES = 1000
+MOST_NODES = 2_000_000
+MOST_COUNTS = 30_000_000  # nodes × classes
+MOST_SIDES = 200_000_000
+
+Sides = NDArray[np.int8]
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    links: Codes  # (nodes, 4)
+    thresholds: Floats  # (nodes,); NaN unless the node tests a number
+    counts: Floats  # (nodes, classes)
+    sides: Sides  # a two-way nominal test sends a value to the child sides[SUBSET + value]
+
+    def __len__(self) -> int:
+        return len(self.links)
+
+    @cached_property
+    def samples(self) -> Floats:
+        total: Floats = self.counts.sum(axis=1)
+        return total
+
+    @cached_property
+    def parents(self) -> Integers:
+        """The root is its own parent."""
+        return np.append(0, np.repeat(np.arange(len(self)), self.links[:, CHILDREN]))
+
+    @cached_property
+    def answering(self) -> Integers:
+        """The node whose counts answer for each node: itself, or if it is empty, its parent's answerer."""
+        nodes = np.arange(len(self))
+        while (empty := (self.samples[nodes] < EPSILON) & (nodes > 0)).any():
+            nodes[empty] = self.parents[nodes[empty]]
+        return nodes
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return self.counts[self.answering] / self.samples[self.answering, None]
+
+    @cached_property
+    def labels(self) -> Integers:
+        return first_best(self.counts)[self.answering]
+
+    @cached_property
+    def predictions(self) -> Integers:
+        return first_best(self.probabilities)
+
+    @cached_property
+    def entropies(self) -> Floats:
+        """In bits; 0 for an empty node."""
+        shares = self.counts / np.maximum(self.samples, EPSILON)[:, None]
+        bits: Floats = (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=1)
+        return np.abs(bits)
+
+    @property
+    def gains(self) -> Floats:
+        """The bits that each node's test gains over all its rows; meaningless for a leaf."""
+        bits = self.entropies * self.samples
+        return np.maximum(0, bits - np.bincount(self.parents[1:], bits[1:], len(self)))
+
+    @property
+    def leaves(self) -> int:
+        return int(np.count_nonzero(self.links[:, FEATURE] == NONE))
+
+    @property
+    def depth(self) -> int:
+        node, depth = len(self) - 1, 0
+        while node:
+            node, depth = self.parents[node], depth + 1
+        return depth
+
+
+def first_best(weights: Floats) -> Integers:
+    """For each row, the last column to exceed the record by more than EPSILON. So ties go to the first."""
+    best, record = np.zeros(len(weights), np.int64), np.zeros(len(weights))
+    for position, column in enumerate(weights.T):
+        better = column - record > EPSILON
+        best[better], record[better] = position, column[better]
+    return best
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """numba compiles a kernel afresh for each layout and write flag. This gives every caller the same ones."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view

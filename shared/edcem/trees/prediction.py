@@ -1,0 +1,88 @@
+"""The stage that predicts: each row's class, its probabilities, and the path that led there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from edcem.arrays import Floats, Integers
+from edcem.documents.document import Block, Document
+from edcem.trees.cases import Cases, Label
+from edcem.trees.descending import Descent, descend
+from edcem.trees.model import TreeModel
+from edcem.trees.nodes import FEATURE, NONE
+from edcem.trees.rules import paths_to
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    model: TreeModel
+    cases: Cases
+    descent: Descent
+
+    def __repr__(self) -> str:
+        return f"<Prediction of {self.model.target!r} for {len(self.cases)} rows>"
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [self.model.classes[label] for label in self.descent.labels().tolist()]
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """(rows, classes), in the order of `model.classes`."""
+        return self.descent.probabilities()
+
+    @cached_property
+    def paths(self) -> list[list[str]]:
+        """Each row's conditions. A path ends in "x = ?" where the row lacks x and so follows every branch."""
+        paths, codes = self._distinct_paths()
+        return [paths[code] for code in codes.tolist()]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The label, a column of probabilities for each class, and the path."""
+        import pandas as pd
+
+        index = list(self.cases.ids) or None
+        frame = pd.DataFrame(self.probabilities, index, [f"p({label})" for label in self.model.classes])
+        frame.insert(0, "label", self.labels)
+        return frame.assign(path=["; ".join(path) for path in self.paths])
+
+    def document(self) -> Document:
+        columns: dict[str, Any] = {} if self.cases.rows is None else {"row": self.cases.rows}
+        if self.cases.ids:
+            columns["id"] = list(self.cases.ids)
+        columns |= {
+            "label": self.labels,
+            "probabilities": Block(list(map(str, self.model.classes)), self.probabilities.T),
+            "node": self.descent.stops,
+            "path": self.paths,
+        }
+        model = {"id": self.model.id, "target": self.model.target}
+        return Document(
+            "prediction", {"model": model, "notes": [note.to_dict() for note in self.cases.notes]}, columns
+        )
+
+    def _distinct_paths(self) -> tuple[list[list[str]], Integers]:
+        reached = np.bincount(self.descent.stops, minlength=1) > 0
+        ends = np.flatnonzero(reached).tolist()
+        paths = [list(map(str, path)) for path in paths_to(self.model, ends)]
+        for path, lacking in zip(paths, self.model.nodes.links[ends, FEATURE].tolist(), strict=True):
+            if lacking != NONE:
+                path.append(f"{self.model.features[lacking].name} = ?")
+        return paths, (reached.cumsum() - 1).take(self.descent.stops)
+
+
+def predict(model: TreeModel, cases: Cases) -> Prediction:
+    """`cases` comes from `prepare_new` with this model, or has the features that it was fitted to."""
+    places = {feature.name: place for place, feature in enumerate(cases.features)}
+    columns = [0] * len(model.features)
+    for used in model.used:
+        feature = model.features[used]
+        if feature.name not in places or cases.features[places[feature.name]].values != feature.values:
+            raise ValueError(f"The cases were not prepared for this model: {feature.name!r} differs")
+        columns[used] = places[feature.name]
+    return Prediction(model, cases, descend(model.nodes, cases.values, columns))
