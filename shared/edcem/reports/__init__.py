@@ -1,0 +1,1 @@
+"""Results as Excel, Word, HTML and drawings."""
