@@ -1,93 +1,147 @@
 """The one reader: any source, to the table that a request asks for."""
 
-import os
-from typing import Any
-
 import numpy as np
-import orjson
 
-from edcem.files import File, read_file
+from edcem.arrays import Floats
 from edcem.language import Text
-from edcem.problems import InputError, Place, Problem
-from edcem.tables.grid import _text, read_grids
-from edcem.tables.names import fold
-from edcem.tables.request import Field, Layout, Request, Source
-from edcem.tables.table import Origin, Table, cell_name
-from edcem.tables.words import GAPS, INAPPLICABLE, YES_NO
+from edcem.problems import InputError, Note, Place, Problem
+from edcem.tables.columns import Body, Column, count_columns
+from edcem.tables.decimal_marks import DecimalMarks
+from edcem.tables.faults import Faults
+from edcem.tables.heading import Heading, find_heading
+from edcem.tables.ids import read_ids
+from edcem.tables.labels import holds_numbers, read_listed, read_text
+from edcem.tables.locating import open_sheet
+from edcem.tables.matching import Wanted
+from edcem.tables.numbers import Reading, read_numbers
+from edcem.tables.request import FIND_LAYOUT, Layout, Request, Source
+from edcem.tables.rows import describe_skipped, find_rows
+from edcem.tables.selection import Selection, select
+from edcem.tables.sheet import EMPTY
+from edcem.tables.table import Origin, Table
+from edcem.tables.units import header_unit
 
 
-def _rows(source: Any, layout: Layout) -> list[list[str]]:
-    if isinstance(source, File | str | os.PathLike):
-        file = read_file(source, 2**30)
-        if file.suffix != ".json":
-            return read_grids(file, layout.encoding, sheet=layout.sheet)[0].rows
-        source = orjson.loads(file.content)
-    if hasattr(source, "to_dict"):
-        source = (source.reset_index() if source.index.name else source).to_dict("records")
-    names = list(dict.fromkeys(key for record in source for key in record))
-    return [list(map(str, names))] + [
-        ["" if r.get(n) is None else _text(r[n]) for n in names] for r in source
-    ]
-
-
-def _number(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
-        return None
-
-
-def survey_table(source: Source, request: Request, layout: Layout = Layout()) -> tuple[Table, list[Problem]]:  # noqa: B008
-    """The table as far as it can be read, with bad cells as NaN, and every problem in it."""
-    head, *body = _rows(source, layout)
-    where = {fold(name): column for column, name in enumerate(head)}
-    fields = list(request.fields)
-    named = [*request.ids, *request.ignored, *(field.header for field in fields)]
-    if missing := [name[-1] for name in named if fold(name[-1]) not in where]:
-        raise InputError(
-            Problem("unknown-column", Text("No such column.", "没有此列。"), Place(column=n)) for n in missing
-        )
-    if request.others:
-        taken = {fold(name[-1]) for name in named}
-        fields += [Field((name,), "either") for name in head if fold(name) not in taken]
-    columns = [where[fold(field.header[-1])] for field in fields]
-    values = np.full((len(fields), len(body)), np.nan)
-    labels, typed, problems, yes_no, inapplicable = {}, {}, [], set(), {}
-    for index, (field, column) in enumerate(zip(fields, columns, strict=True)):
-        cells = typed[index] = [row[column] for row in body]
-        words = {fold(label): number for label, number in field.labels} if field.labels else YES_NO
-        present = [
-            (item, cell) for item, cell in enumerate(cells) if fold(cell) not in GAPS or fold(cell) in words
-        ]
-        if field.kind == "text" or (field.kind == "either" and any(_number(c) is None for _, c in present)):
-            codes: dict[str, int] = {}
-            for item, cell in present:
-                values[index, item] = codes.setdefault(cell, len(codes))
-            labels[index] = list(codes)
-            continue
-        for item, cell in present:
-            number = words.get(fold(cell), None if field.labels else _number(cell))
-            if words is YES_NO and fold(cell) in words:
-                yes_no.add(index)
-            if number is None and fold(cell) in INAPPLICABLE:
-                inapplicable.setdefault(index, np.zeros(len(body), bool))[item] = True
-            elif number is None:
-                place = Place(None, cell_name(item + 1, column), item + 2, field.header[-1])
-                problems.append(
-                    Problem("not-a-number", Text(f"Cannot read {cell}.", f"无法读取 {cell}。"), place)
-                )
-            else:
-                values[index, item] = number
-    ids = [" / ".join(row[where[fold(n[-1])]] for n in request.ids) for row in body] if request.ids else []
-    origin = Origin(None, np.arange(1, len(body) + 1), columns)
-    headers = [field.header for field in fields]
-    kept = typed if request.typed else {}
-    return Table(headers, ids, values, origin, labels, inapplicable, {}, frozenset(yes_no), kept), problems
-
-
-def read_table(source: Source, request: Request, layout: Layout = Layout()) -> Table:  # noqa: B008
+def read_table(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Table:
     """The table, or one InputError with every problem in it."""
-    table, problems = survey_table(source, request, layout)
-    if problems:
-        raise InputError(problems)
+    table, faults = _read(source, request, layout)
+    if faults.total:
+        raise InputError(faults.problems(), faults.total)
     return table
+
+
+def survey_table(
+    source: Source, request: Request, layout: Layout = FIND_LAYOUT
+) -> tuple[Table, list[Problem]]:
+    """The table as far as it can be read, and its problems.
+
+    Bad cells are NaN. So is a column that was not found, whose place in `origin.columns` is -1.
+    Only a file that cannot be opened, or is over a limit, raises InputError.
+    """
+    table, faults = _read(source, request, layout)
+    return table, faults.problems()
+
+
+def _read(source: Source, request: Request, layout: Layout) -> tuple[Table, Faults]:
+    wanted, faults = Wanted(request), Faults()
+    sheet = open_sheet(source, wanted, layout)
+    notes: list[Note] = list(sheet.notes)
+    filled = (sheet.cells != EMPTY).sum(axis=1)
+    heading = find_heading(sheet, filled, wanted, layout.header_rows)
+    chosen = select(sheet, heading, request, faults, notes)
+    rows = find_rows(sheet, heading, filled, chosen.ids, [place for place in chosen.places if place >= 0])
+    if rows.skipped:
+        notes.append(describe_skipped(sheet, rows.skipped))
+    if not len(rows.items):
+        text = Text("The table has no rows of data.", "表中没有数据行。")
+        faults.add(Problem("no-rows", text, Place(sheet.name)))
+    body = Body(sheet, rows.items, faults, notes)
+    _check_line_lengths(body, heading)
+    ids = read_ids(body, chosen.ids, request.ids[0]) if chosen.ids else []
+    values, columns, readings = _convert(body, heading, chosen)
+    typed = {
+        index: sheet.shown(body.rows, column.place)
+        for index, column in columns.items()
+        if request.typed and column.kinds
+    }
+    table = Table(
+        [field.header for field in chosen.fields],
+        ids,
+        values,
+        Origin(sheet.name, body.rows, chosen.places, sheet.transposed, heading.rows),
+        {index: reading.labels for index, reading in readings.items() if reading.labels is not None},
+        {
+            index: reading.inapplicable
+            for index, reading in readings.items()
+            if reading.inapplicable is not None
+        },
+        {index: reading.unit for index, reading in readings.items() if reading.unit},
+        frozenset([index for index, reading in readings.items() if reading.yes_no]),
+        typed,
+        tuple(notes),
+        rows.skipped,
+    )
+    return table, faults
+
+
+def _convert(
+    body: Body, heading: Heading, chosen: Selection
+) -> tuple[Floats, dict[int, Column], dict[int, Reading]]:
+    """The values; and by field, for those that were found, the column and what else it showed."""
+    found = [index for index, place in enumerate(chosen.places) if place >= 0]
+    fields, places = [chosen.fields[index] for index in found], [chosen.places[index] for index in found]
+    units = [heading.units.get(place) or header_unit(heading.paths[place]) for place in places]
+    values = np.empty((len(found), len(body.rows)))
+    columns = count_columns(body, fields, places, units, values)
+    tallies = {column.tally for column in columns}
+    marks = DecimalMarks(columns)
+    readings = [_read_column(column, marks) for column in columns]
+    for tally in tallies.union([column.tally for column in columns]):
+        tally.settle()
+    if len(found) < len(chosen.places):
+        values, read = np.full((len(chosen.places), len(body.rows)), np.nan), values
+        values[found] = read
+    return values, dict(zip(found, columns, strict=True)), dict(zip(found, readings, strict=True))
+
+
+def _read_column(column: Column, marks: DecimalMarks) -> Reading:
+    field = column.field
+    if field.kind == "text":
+        return read_text(column)
+    if field.labels:
+        return read_listed(column, field.labels)
+    return (
+        read_numbers(column, marks) if field.kind == "number" or holds_numbers(column) else read_text(column)
+    )
+
+
+def _check_line_lengths(body: Body, heading: Heading) -> None:
+    """A separator too many or too few in a CSV line moves every later value into the wrong column."""
+    sheet = body.sheet
+    if sheet.widths is None or sheet.transposed or not len(body.rows):
+        return
+    widths, width = sheet.widths[body.rows], int(sheet.widths[heading.rows.start : heading.rows.stop].max())
+    if (widths == width).all():
+        return
+    named = max((column + 1 for column, path in enumerate(heading.paths) if path), default=0)
+    overflowing = (sheet.cells[body.rows, width:] != EMPTY).any(axis=1)
+    usual = max(width, int(np.bincount(widths).argmax()))
+    separator = "tab" if sheet.separator == "\t" else f'"{sheet.separator}"'
+
+    def describe(item: int) -> Problem:
+        text = Text(
+            f"This line has {widths[item]} cells, but the header has {width}, so its values may be in the wrong "
+            f"columns. Put quotation marks around any cell that holds a {separator}, or add the missing header.",
+            f"此行有 {widths[item]} 个单元格，而表头有 {width} 个，数值可能错列。"
+            f"请给含有分隔符 {separator} 的单元格加上引号，或补上缺少的表头。",
+        )
+        return Problem("uneven-row", text, sheet.place(int(body.rows[item]), width))
+
+    body.faults.add_each("uneven-row", np.flatnonzero(overflowing | (widths > usual)), describe)
+    if len(short := body.rows[widths < named] + 1):
+        lines = ", ".join(map(str, short[:20].tolist())) + (", …" if len(short) > 20 else "")
+        said = Text(
+            f"Some lines have fewer cells than the header, and their last cells were taken as gaps: {lines}.",
+            f"以下各行的单元格少于表头，末尾的单元格已按缺失值处理：{lines}。",
+        )
+        body.notes.append(Note("short-rows", said))

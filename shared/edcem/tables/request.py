@@ -26,6 +26,9 @@ class Layout:
     encoding: str | None = None
 
 
+FIND_LAYOUT = Layout()
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
     """One wanted column. Two fields may read the same column in different ways.
@@ -49,3 +52,8 @@ class Request:
     others: bool = False  # also read every other column, as "either"
     ignored: tuple[Header, ...] = ()  # columns that must exist, and that `others` leaves out
     typed: bool = False  # also keep the cells as they were typed
+
+    @property
+    def headers(self) -> tuple[Header, ...]:
+        """Every column that it names."""
+        return (*self.ids, *[field.header for field in self.fields], *self.ignored)

@@ -16,6 +16,7 @@ class Origin:
     rows: Integers  # (items,)
     columns: Sequence[int]  # (fields,)
     transposed: bool = False  # then `rows` are the sheet's columns, and `columns` its rows
+    header_rows: range = range(1)
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,13 @@ class Table:
     labels: Mapping[int, Sequence[str]] = field(default_factory=dict)
     # By field: the cells that say 不适用, which are NaN like gaps. Only fields that have some are here.
     inapplicable: Mapping[int, Mask] = field(default_factory=dict)
-    units: Mapping[int, str] = field(default_factory=dict)  # by field, where its cells or header name one
+    # By field, where its cells or header name one. "%" is 0.85 for 85%; "(%)" is 85 under a header that says %.
+    units: Mapping[int, str] = field(default_factory=dict)
     yes_no: frozenset[int] = frozenset()  # the number fields that were written as yes/no words or booleans
     # By field, if the request asked: each cell as typed. A field of plain numbers may be left out.
     typed: Mapping[int, Sequence[str]] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    skipped: Sequence[int] = ()  # title, note, category and total rows, counted as in `origin`
 
     def place(self, field: int, item: int | None = None) -> Place:
         """The place of one cell, or of a whole column."""

@@ -1,22 +1,29 @@
-"""The words that people type for yes, no, a gap and a total. All are in folded form."""
+"""The words that people type for yes, no and a gap. All are in folded form."""
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
 from edcem.tables.names import fold
 
-_YES = "是 有 对 對 真 具备 符合 yes y true t wahr vrai verdadero √ ✓ ✔ ☑"
-_NO = "否 无 無 没有 沒有 不是 错 錯 假 不具备 不符合 no n false f falsch faux falso × ✗ ✘ ✕ ☒"
+_YES = "是 有 对 對 真 具备 具備 符合 yes y true t √ ✓ ✔ ✔️ ☑ ✅"
+_NO = "否 无 無 没有 沒有 不是 错 錯 假 不具备 不具備 不符合 no n false f × ✗ ✘ ✕ ✖ ☒ ❌"
 YES_NO: Mapping[str, float] = MappingProxyType(
     dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 )
 
-_GAPS = (
-    "- -- --- ---- / \\ ? ?? . .. ... ...... * na n/a n.a. n.a nan null <na> \\n nr missing notreported notavailable "
-    "未报告 未報告 未报道 未報道 不详 不詳 缺失 缺 暂无 暫無 暂缺 无数据 無數據 無資料 无资料 未提供 未提及 未知"
+_GAP_MARKS = "- -- --- ---- / \\ ? ?? . .. ... ...... na n/a n.a. n.a nan null <na> \\n"
+_GAP_WORDS = (
+    "notreported notavailable 未报告 未報告 未报道 未報道 不详 不詳 缺失 无数据 無數據 无资料 無資料 未提供"
 )
-GAPS = frozenset(["", *_GAPS.split()])
+GAPS = frozenset(["", *_GAP_MARKS.split(), *_GAP_WORDS.split()])
+# These could be labels, but cannot be numbers.
+_NO_NUMBER = "* nr missing unknown nodata 未知 缺 暂无 暫無 暂缺 未提及 未测 未查"
+GAPS_AMONG_NUMBERS = GAPS | frozenset(_NO_NUMBER.split())
 INAPPLICABLE = frozenset(["不适用", "不適用", "notapplicable", "inapplicable"])
+
+# What a spreadsheet shows for a formula that failed, or a column that is too narrow.
+FAILED_FORMULA = re.compile(r"#(?:[A-Z_/0]+[!?]|N/A|GETTING_DATA|##+)|Err:\d{3}")
 
 
 def yes_no(text: str) -> float | None:

@@ -1,0 +1,146 @@
+"""Finds the sheet that holds the table, and which way round the table is."""
+
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from edcem.files import File, read_file
+from edcem.language import Text, listed, quoted
+from edcem.problems import InputError, Note, Place
+from edcem.tables.formats.objects import Pool, read_frame, read_json, read_records
+from edcem.tables.formats.workbook import Workbook, open_workbook, sheet_named
+from edcem.tables.heading import SEARCHED_ROWS
+from edcem.tables.limits import MOST_FILE_BYTES
+from edcem.tables.matching import Wanted
+from edcem.tables.names import fold
+from edcem.tables.request import Layout, Source
+from edcem.tables.sheet import EMPTY, Sheet
+from edcem.tables.units import split_unit
+
+_PEEKED_ROWS = 500
+_SEARCHED_COLUMNS = 6
+_SEARCHED_DOWN = 2_500
+_SCHEME_NAMES = {
+    "指标",
+    "一级指标",
+    "二级指标",
+    "三级指标",
+    "指标名称",
+    "评价指标",
+    "indicator",
+    "indicators",
+    "level1",
+}
+_SCHEME_SETTINGS = {"方向", "指标方向", "direction", "better"}
+
+
+def open_sheet(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
+    """The sheet, turned so that each item is a row."""
+    if layout.header_rows is not None and not 1 <= layout.header_rows <= SEARCHED_ROWS:
+        text = Text(
+            f"The number of header rows must be from 1 to {SEARCHED_ROWS}, not {layout.header_rows}.",
+            f"表头行数必须在 1 到 {SEARCHED_ROWS} 之间，不能是 {layout.header_rows}。",
+        )
+        raise InputError.of("bad-option", text, Place(path="header_rows"))
+    sheet = _load(source, wanted, layout)
+    if layout.transpose is False or (layout.transpose is None and not _runs_across(sheet, wanted)):
+        return sheet
+    return _with_header_cells(sheet).transpose()
+
+
+def _load(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
+    if isinstance(source, File | str | os.PathLike):
+        file = read_file(source, MOST_FILE_BYTES)
+        if file.suffix == ".json":
+            return read_json(file)
+        book = open_workbook(file, layout.encoding)
+        if layout.sheet is not None:
+            return book.sheet(sheet_named(book, layout.sheet))
+        return book.sheet(next(iter(book.hidden))) if len(book.hidden) == 1 else _choose(book, wanted)
+    # Nothing can be a DataFrame unless pandas has been imported.
+    if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
+        return read_frame(source, wanted.headers)
+    return read_records([source])
+
+
+def _choose(book: Workbook, wanted: Wanted) -> Sheet:
+    """The sheet with most of the wanted names; with none to go by, the largest. Never a scheme, if data is there."""
+    merits, best = {}, None
+    for name, hidden in book.hidden.items():
+        sheet = book.sheet(name, _PEEKED_ROWS)
+        size = int(np.count_nonzero(sheet.cells != EMPTY))
+        named = max(len(_names_across(sheet, wanted)), len(_names_down(sheet, wanted)))
+        merits[name] = (size > 0 and not _is_scheme(sheet), named, not hidden, 0 if named else size)
+        if best is None or merits[name] > merits[best.name]:
+            best = sheet
+    assert best is not None
+    equals = [name for name, merit in merits.items() if merit == merits[best.name]]
+    if len(equals) > 1 and merits[best.name][1]:
+        names = listed(equals)
+        text = Text(
+            f"The sheets {names.en} all have the wanted columns. Choose one with --sheet.",
+            f"工作表{names.zh}都含有所需的列。请用 --sheet 选择其一。",
+        )
+        raise InputError.of("ambiguous-sheet", text)
+    sheet = best if best.complete else book.sheet(best.name)
+    if wanted.keys or sum(merit[0] for merit in merits.values()) < 2:
+        return sheet
+    shown = quoted(sheet.name)
+    said = Text(
+        f"The largest sheet, {shown.en}, was read. Choose another with --sheet.",
+        f"已读取最大的工作表{shown.zh}。如需其他工作表，请用 --sheet 指定。",
+    )
+    return replace(sheet, notes=(Note("sheet", said),))
+
+
+def _is_scheme(sheet: Sheet) -> bool:
+    lines = (
+        {split_unit(cell)[0].partition("(")[0] for cell in line}
+        for line in sheet.block(slice(20), slice(100))
+    )
+    return any(line & _SCHEME_NAMES and line & _SCHEME_SETTINGS for line in lines)
+
+
+def _names_across(sheet: Sheet, wanted: Wanted) -> set[str]:
+    """The wanted names in the row that has most."""
+    if sheet.headers is not None:
+        return wanted.among([path[-1] for path in sheet.headers])
+    return _best_line(
+        (sheet.shown(row, slice(None)) for row in range(min(SEARCHED_ROWS, len(sheet.cells)))), wanted
+    )
+
+
+def _names_down(sheet: Sheet, wanted: Wanted) -> set[str]:
+    columns = range(min(_SEARCHED_COLUMNS, sheet.cells.shape[1]))
+    return _best_line((sheet.shown(slice(_SEARCHED_DOWN), column) for column in columns), wanted)
+
+
+def _best_line(lines: Iterable[list[str]], wanted: Wanted) -> set[str]:
+    found: set[str] = set()
+    for line in lines if wanted.keys else ():
+        found = max(found, wanted.among(line), key=len)
+        if len(found) == len(wanted.keys):
+            break
+    return found
+
+
+def _runs_across(sheet: Sheet, wanted: Wanted) -> bool:
+    """Whether the items run across and the indicators down, as papers print them."""
+    if not wanted.keys:
+        corner = sheet.block(slice(3), slice(1)) if sheet.headers is None else []
+        return any(fold(line[0]) in _SCHEME_NAMES for line in corner if line)
+    across = len(_names_across(sheet, wanted))
+    return 2 * across <= len(wanted.keys) and len(_names_down(sheet, wanted)) > max(across, 1)
+
+
+def _with_header_cells(sheet: Sheet) -> Sheet:
+    """The column names of a DataFrame or records as a row of cells, which can be turned like any other."""
+    if sheet.headers is None:
+        return sheet
+    pool = Pool()
+    pool.add(sheet.text)
+    sheet.cells[sheet.header_rows - 1] = pool.cells([" / ".join(path) for path in sheet.headers])
+    return replace(sheet, text=pool.text(), headers=None)

@@ -1,0 +1,37 @@
+"""One typed number, read by the rules that a table's cells are."""
+
+import re
+
+from edcem.tables.units import PERCENT, known_unit, read_affixes
+
+_PLAIN = re.compile(r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,2}|\.[0-9]{4,19})?|0?\.[0-9]{1,19})")
+
+
+def quantity(text: str, decimal_comma: bool = False) -> tuple[float, str] | None:
+    """The number and unit in a text such as 12.5元, or None unless it is one finite number."""
+    if _PLAIN.fullmatch(text):
+        return float(text) + 0.0, ""
+    if not any(map(str.isdigit, text)):
+        return None
+    from edcem.tables import census
+
+    content = text.strip().encode(errors="replace")
+    style, value, start, end = census.first_numeral(
+        content, census.BY_COMMA if decimal_comma else census.BY_POINT
+    )
+    reading = read_affixes(content[:start].decode(), content[end:].decode())
+    if reading is None or style in (census.WORDS, census.INFINITE):
+        return None
+    return reading[0] * value + 0.0, reading[1]
+
+
+def number(text: str, decimal_comma: bool = False) -> float | None:
+    """The value of a text such as 0.3, ３０, 30% or 1,643, or None. `decimal_comma` settles 1,643 and 1.643."""
+    found = quantity(text, decimal_comma)
+    return found[0] if found and found[1] in ("", PERCENT) else None
+
+
+def is_amount(text: str) -> bool:
+    """Whether it is a number, bare or in a known unit: 30 and 30天 are, and 30天死亡率 is not."""
+    found = quantity(text)
+    return found is not None and (not found[1] or known_unit(found[1]) is not None)
