@@ -1,0 +1,1 @@
+"""The edcem command, and the launcher behind `edcem serve`."""

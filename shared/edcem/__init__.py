@@ -1,0 +1,52 @@
+"""Evaluate medicines on many criteria, and grow C4.5 decision trees.
+
+Names load on first use, so that importing edcem costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from edcem.client import Client as Client
+    from edcem.client import ServerError as ServerError
+    from edcem.evaluation.api import evaluate as evaluate
+    from edcem.evaluation.model import Model as Model
+    from edcem.evaluation.result import Evaluation as Evaluation
+    from edcem.evaluation.scheme import Scheme as Scheme
+    from edcem.evaluation.scheme_files import load_scheme as load_scheme
+    from edcem.models import load_model as load_model
+    from edcem.problems import InputError as InputError
+    from edcem.trees.api import compare_trees as compare_trees
+    from edcem.trees.api import fit_tree as fit_tree
+    from edcem.trees.classifier import C45Classifier as C45Classifier
+    from edcem.trees.model import TreeModel as TreeModel
+
+__version__ = "0.1.0"
+
+_MODULES = {
+    "C45Classifier": "trees.classifier",
+    "Client": "client",
+    "Evaluation": "evaluation.result",
+    "InputError": "problems",
+    "Model": "evaluation.model",
+    "Scheme": "evaluation.scheme",
+    "ServerError": "client",
+    "TreeModel": "trees.model",
+    "compare_trees": "trees.api",
+    "evaluate": "evaluation.api",
+    "fit_tree": "trees.api",
+    "load_model": "models",
+    "load_scheme": "evaluation.scheme_files",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'edcem' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"edcem.{_MODULES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULES})

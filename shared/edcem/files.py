@@ -42,7 +42,9 @@ def read_file(source: File | FilePath, most_bytes: int) -> File:
             with Path(name).open("rb") as stream:
                 source = File(Path(name).name, stream.read(most_bytes + 1))
         except OSError as error:
-            text = Text(f"Cannot read {shown.en}: {error.strerror}.", f"无法读取{shown.zh}：{error.strerror}。")
+            text = Text(
+                f"Cannot read {shown.en}: {error.strerror}.", f"无法读取{shown.zh}：{error.strerror}。"
+            )
             raise InputError.of("unreadable-file", text) from error
     if len(source.content) > most_bytes:
         raise InputError.of("too-large", too_large)

@@ -3,12 +3,17 @@
 Kernels that call one another share a file, since numba's cache does not notice a change in another one.
 """
 
+import logging
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.core import event
+
+from edcem.language import Text
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Part = TypeVar("Part")
@@ -18,6 +23,33 @@ Answer = TypeVar("Answer")
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. No fastmath, so every machine gives the same bits."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class _CompilingNotice(event.Listener):
+    """Says why the first run is slow. numba sends this event only when its cache has no answer."""
+
+    told = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.told and started.data["dispatcher"].py_func.__module__.startswith("edcem."):
+            self.told = True
+            text = Text(
+                "Compiling for this machine; later runs skip this.", "正在为本机编译，以后运行无需再等待。"
+            )
+            logging.getLogger("edcem").warning("%s", text)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilingNotice())  # type: ignore[no-untyped-call]
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A view for a kernel's input. numba compiles apart for arrays that can be written; unpacked ones cannot."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
 
 
 def thread_count() -> int:

@@ -47,11 +47,11 @@ def quoted(value: object, most: int = 60) -> Text:
     return Text(f'"{shown}"', f"“{shown}”")
 
 
-def listed(values: Iterable[object], most: int = 8) -> Text:
-    """The first few values, quoted, and a count of the rest."""
-    everything = list(values)
-    first = [quoted(value) for value in everything[:most]]
+def listed(values: Iterable[object], most: int = 8, total: int = 0) -> Text:
+    """The first few values, quoted, and a count of the rest. Give `total` if `values` are only the first."""
+    given = list(values)
+    first, total = [quoted(value) for value in given[:most]], max(total, len(given))
     en, zh = ", ".join(text.en for text in first), "、".join(text.zh for text in first)
-    if len(everything) > most:
-        return Text(f"{en} and {len(everything) - most:,} more", f"{zh}等 {len(everything):,} 项")
+    if total > len(first):
+        return Text(f"{en} and {total - len(first):,} more", f"{zh}等 {total:,} 项")
     return Text(en, zh)

@@ -30,8 +30,22 @@ class Block:
         return chosen
 
 
+@dataclass(frozen=True, slots=True)
+class Coded:
+    """A column whose rows share a few JSON values: row i holds values[codes[i]]."""
+
+    values: Sequence[Any]
+    codes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def json_values(self) -> list[Any]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+
 # An array holds numbers (NaN is null) or booleans; a list holds any JSON values.
-Column = np.ndarray | list[Any] | Block
+Column = np.ndarray | list[Any] | Block | Coded
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,8 @@ class Document:
         def part(column: Column) -> Column:
             if isinstance(column, Block):
                 return Block(column.names, column.values[:, rows])
+            if isinstance(column, Coded):
+                return Coded(column.values, column.codes[rows])
             if isinstance(column, np.ndarray) or isinstance(rows, slice):
                 return column[rows]  # type: ignore[index]
             return [column[row] for row in rows]
@@ -62,17 +78,14 @@ class Document:
 
     def records(self) -> list[dict[str, Any]]:
         """The table as one JSON object per row."""
-        cells = [_json_values(column) for column in self.columns.values()]
+        cells = [json_values(column) for column in self.columns.values()]
         return [dict(zip(self.columns, row, strict=True)) for row in zip(*cells, strict=True)]
 
     def to_dict(self) -> dict[str, Any]:
         return {self.key: self.records(), **self.head} if self.columns else self.head
 
     def pack(self) -> bytes:
-        columns = {
-            name: {"names": list(column.names), "values": column.values} if isinstance(column, Block) else column
-            for name, column in self.columns.items()
-        }
+        columns = {name: _stored(column) for name, column in self.columns.items()}
         # In a list, the head is not searched for arrays.
         return pack(
             {"format": FORMAT, "kind": self.kind, "key": self.key, "head": [self.head], "columns": columns}
@@ -82,13 +95,19 @@ class Document:
     def unpack(cls, content: bytes) -> Self:
         stored = unpack(content)
         columns = {
-            name: Block(**column) if isinstance(column, dict) else column
+            name: (Coded if "codes" in column else Block)(**column) if isinstance(column, dict) else column
             for name, column in stored["columns"].items()
         }
         return cls(stored["kind"], stored["head"][0], columns, stored["key"])
 
 
-def _json_values(column: Column) -> list[Any]:
+def _stored(column: Column) -> Any:
+    if isinstance(column, Block):
+        return {"names": list(column.names), "values": column.values}
+    return {"values": list(column.values), "codes": column.codes} if isinstance(column, Coded) else column
+
+
+def json_values(column: Column) -> list[Any]:
     if isinstance(column, list):
         return column
     if isinstance(column, np.ndarray):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from edcem.documents.document import Block, Column, Document
+from edcem.documents.document import Block, Coded, Column, Document
 
 _CELLS_PER_CHUNK = 100_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
@@ -36,10 +36,10 @@ def csv_chunks(document: Document, *, bom: bool = True) -> Iterator[bytes]:
 
 def flat_headers(document: Document) -> list[str]:
     """One header per spreadsheet column. A block's name gets its key in front only where it would repeat."""
-    taken = {key for key, column in document.columns.items() if not _is_spread(column)}
+    taken = {key for key, column in document.columns.items() if not is_spread(column)}
     headers = []
     for key, column in document.columns.items():
-        if isinstance(column, Block) and _is_spread(column):
+        if isinstance(column, Block) and is_spread(column):
             headers += [f"{key}.{name}" if name in taken else name for name in column.names]
             taken.update(column.names)
         else:
@@ -54,12 +54,12 @@ def csv_text(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _is_spread(column: Column) -> bool:
+def is_spread(column: Column) -> bool:
     return isinstance(column, Block) and column.values.dtype != bool
 
 
 def _width(column: Column) -> int:
-    return len(column.names) if isinstance(column, Block) and _is_spread(column) else 1
+    return len(column.names) if isinstance(column, Block) and is_spread(column) else 1
 
 
 def _pages(document: Document) -> Iterator[Document]:
@@ -70,7 +70,11 @@ def _pages(document: Document) -> Iterator[Document]:
 def _csv_cells(column: Column) -> list[bytes]:
     if isinstance(column, list):
         return [_csv_value(value) for value in column]
-    if isinstance(column, Block) and not _is_spread(column):
+    if isinstance(column, Coded):
+        codes = column.codes.tolist()
+        cells = {code: _csv_value(column.values[code]) for code in set(codes)}
+        return [cells[code] for code in codes]
+    if isinstance(column, Block) and not is_spread(column):
         return [_csv_value(names) if names else b"" for names in column.json_values()]
     rows = column.values.T if isinstance(column, Block) else column[:, None]
     # orjson prints the shortest digits that read back to the same bits, far faster than repr.

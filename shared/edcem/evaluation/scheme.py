@@ -1,11 +1,14 @@
 """A scheme: the tree of criteria, and how each indicator is read."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from edcem.tables.request import Header
+
+MOST_DEPTH = 20
 
 Kind = Literal["continuous", "discrete"]
 Direction = Literal["higher", "lower"]
@@ -22,6 +25,10 @@ class Column:
     labels: Labels | None = None
     ordered: bool = False  # the labels came from `order`, so they are 1, 2, 3, ... from the best
     unit: str | None = None
+
+    @property
+    def name(self) -> str:
+        return " / ".join(self.header)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +86,13 @@ class Veto:
     below: float | None = None
     reason: str | None = None
 
+    def describe(self) -> str:
+        """The scheme's own reason, or else the rule in symbols, which need no translation."""
+        bounds = [
+            f"{sign} {bound:g}" for sign, bound in ((">", self.above), ("<", self.below)) if bound is not None
+        ]
+        return self.reason or f"{self.header[-1]} {', '.join(bounds) or '= ' + ', '.join(self.labels)}"
+
 
 @dataclass(frozen=True, slots=True)
 class Tier:
@@ -103,6 +117,13 @@ class Scheme:
     def walk(self) -> Iterator[tuple[tuple[Group, ...], Criterion]]:
         """Every criterion in reading order, each with the groups above it."""
         return _walk((), self.criteria)
+
+    @cached_property
+    def json(self) -> str:
+        """The one text that stands for this scheme, between stages and in a model's id."""
+        from edcem.evaluation.scheme_writing import scheme_to_dict
+
+        return json.dumps(scheme_to_dict(self), ensure_ascii=False, separators=(",", ":"))
 
     @cached_property
     def indicators(self) -> tuple[Indicator, ...]:

@@ -1,0 +1,3 @@
+from edcem_cli.main import main
+
+main()

@@ -1,0 +1,41 @@
+"""edcem evaluate"""
+
+from pathlib import Path
+
+import click
+
+from edcem.language import Text
+from edcem.tables.request import Layout
+from edcem_cli.evaluating import run_here
+from edcem_cli.options import INPUT, OUTPUT, REPORTS, layout_options, option, result_options
+from edcem_cli.output import Output
+
+
+@click.command(
+    "evaluate",
+    help=str(Text("Train a model on a table, and rank its items.", "用数据表训练模型，并为其中的药品排名。")),
+)
+@click.argument("data", type=INPUT)
+@option(
+    "--scheme",
+    type=INPUT,
+    en="YAML, JSON or a sheet. Not needed if DATA holds its own scheme.",
+    zh="评价方案（YAML、JSON 或工作表）；数据工作簿中已有方案时可省略。",
+)
+@option(
+    "--save-model",
+    type=OUTPUT,
+    en="Keep the model, to score other items later.",
+    zh="保存模型，供以后为其他药品评分。",
+)
+@result_options(*REPORTS)
+@layout_options
+def command(
+    data: Path,
+    scheme: Path | None,
+    save_model: Path | None,
+    output: Output,
+    server: str | None,
+    layout: Layout,
+) -> None:
+    run_here(data, scheme, None, layout, output, save_model)

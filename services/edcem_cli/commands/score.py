@@ -1,0 +1,26 @@
+"""edcem score"""
+
+from pathlib import Path
+
+import click
+
+from edcem.language import Text
+from edcem.tables.request import Layout
+from edcem_cli.evaluating import run_here
+from edcem_cli.options import INPUT, REPORTS, layout_options, option, result_options
+from edcem_cli.output import Output
+
+
+@click.command("score", help=str(Text("Score new items with a saved model.", "用已保存的模型为新药品评分。")))
+@click.argument("data", type=INPUT)
+@option(
+    "--model",
+    type=INPUT,
+    required=True,
+    en="A saved model; with --server, a model's id will do.",
+    zh="已保存的模型文件；使用 --server 时也可以是模型编号。",
+)
+@result_options(*REPORTS)
+@layout_options
+def command(data: Path, model: Path, output: Output, server: str | None, layout: Layout) -> None:
+    run_here(data, None, model, layout, output)

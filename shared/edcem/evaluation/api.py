@@ -1,0 +1,38 @@
+"""The three stages in a row, in this process."""
+
+from edcem.evaluation.model import Model
+from edcem.evaluation.preprocessing import prepare
+from edcem.evaluation.result import Evaluation
+from edcem.evaluation.scheme_files import SchemeSource
+from edcem.evaluation.scoring import score
+from edcem.tables.request import Layout, Source
+
+
+def evaluate(
+    table: Source,
+    scheme: SchemeSource | None = None,
+    *,
+    sheet: str | None = None,
+    header_rows: int | None = None,
+    transpose: bool | None = None,
+    encoding: str | None = None,
+) -> Evaluation:
+    """Train a model on `table`, and score and rank its items.
+
+    `table` is a DataFrame, a list of records or a path. `scheme` is a dict, a Scheme or a path; it may be left
+    out if the workbook holds one. The other arguments settle what a file leaves unclear. Bad input raises
+    InputError, which lists every problem.
+    """
+    return run_stages(table, scheme, Layout(sheet, header_rows, transpose, encoding))
+
+
+def run_stages(
+    table: Source, rules: SchemeSource | Model | None, layout: Layout, *, typed: bool = False
+) -> Evaluation:
+    """Score under a model, or under one that is trained here on a scheme."""
+    prepared = prepare(table, rules, layout, typed=typed)
+    if isinstance(rules, Model):
+        return score(rules, prepared)
+    from edcem.evaluation.training import train
+
+    return score(train(prepared), prepared)

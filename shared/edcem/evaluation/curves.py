@@ -1,0 +1,80 @@
+"""What is learned for a set of indicators, and the scores that it gives to values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from edcem.arrays import Floats, Integers
+from edcem.evaluation.scheme import Indicator, Scheme
+
+_CELLS_FOR_THREADS = 60_000
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Indicator i has the centres, shares and scores at starts[i]:starts[i + 1]. Fixed points have none."""
+
+    items: int  # in training
+    starts: Integers  # (indicators + 1,)
+    centres: Floats
+    shares: Floats
+    scores: Floats
+    ends: Floats  # (indicators, 4): the least and greatest training value, then their scores
+    shifts: Floats  # (indicators,): the curve is linear in log(value + shift); NaN for linear in the value
+
+    def part(self, position: int) -> slice:
+        return slice(self.starts[position], self.starts[position + 1])
+
+
+def score_values(scheme: Scheme, curves: Curves, values: Floats, first: int = 0) -> Floats:
+    """The scores of `values` (indicators, items), whose rows are the indicators from position `first` on."""
+    from edcem.evaluation.curve_kernels import read_curves
+    from edcem.kernels import in_threads, read_only
+
+    indicators = scheme.indicators[first : first + len(values)]
+    values, scores = np.asarray(values, float), np.empty(values.shape)
+    higher = np.array([indicator.better == "higher" for indicator in indicators])
+    continuous = np.array([indicator.kind == "continuous" for indicator in indicators])
+    starts, ends, shifts = curves.starts[first:], curves.ends[first:], curves.shifts[first:]
+
+    def read(rows: slice) -> None:
+        read_curves(
+            read_only(values[rows]),
+            starts[rows.start :],
+            curves.centres,
+            curves.shares,
+            curves.scores,
+            ends[rows],
+            shifts[rows],
+            higher[rows],
+            continuous[rows],
+            equal_part(scheme),
+            scores[rows],
+        )
+
+    in_threads(read, row_blocks(*values.shape, cost=0.1))
+    for row, indicator in enumerate(indicators):
+        if indicator.out_of:
+            scores[row] = np.clip(100 * (_points(indicator, values[row]) / indicator.out_of), 0, 100)
+    return scores
+
+
+def equal_part(scheme: Scheme) -> float:
+    """How much of the share of equal values a value earns."""
+    return 0.5 if scheme.curve == "ridit" else 1.0
+
+
+def row_blocks(rows: int, items: int, cost: float = 1.0) -> Sequence[slice]:
+    """Runs of rows, each worth a thread's while. `cost` is that of a cell, as a part of clustering it."""
+    step = max(1, int(_CELLS_FOR_THREADS / cost) // max(1, items))
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def _points(indicator: Indicator, values: Floats) -> Floats:
+    if not indicator.bands:
+        return np.nan_to_num(values)
+    points = np.array([band.points for band in indicator.bands])
+    limits = [band.limit if band.inclusive else np.nextafter(band.limit, -np.inf) for band in indicator.bands]
+    band = np.searchsorted(limits[:-1], values)
+    return np.where(np.isnan(values), 0.0 if indicator.gaps == "zero" else points.min(), points[band])

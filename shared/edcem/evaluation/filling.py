@@ -1,0 +1,47 @@
+"""What stands in for a gap: a value that no reported value is worse than."""
+
+import numpy as np
+
+from edcem.arrays import Floats, Mask
+from edcem.evaluation.observations import Observations
+from edcem.evaluation.scheme import Scheme
+
+
+def training_items(observations: Observations) -> list[slice | np.ndarray]:
+    """For each stratum, the positions of the items that train its model."""
+    if len(observations.strata) == 1 and not observations.vetoed.size:
+        return [slice(None)]
+    return [items[observations.ranked[items]] for items in observations.members()]
+
+
+def learn_fills(scheme: Scheme, observations: Observations) -> Floats:
+    """(strata, columns). NaN where gaps are left open: they score 0, or the fewest points of the bands."""
+    higher = np.array([scheme.indicators[position].better == "higher" for position, _ in scheme.columns])
+    whole = _worst(observations.values, higher)
+    fills = np.array(
+        [_worst(observations.values[:, items], higher) for items in training_items(observations)]
+    )
+    fills = np.where(np.isnan(fills), np.nan_to_num(whole), fills) + 0.0
+    fills[:, observations.yes_no] = ~higher[observations.yes_no]
+    for field, (position, column) in enumerate(scheme.columns):
+        indicator = scheme.indicators[position]
+        if indicator.gaps == "zero" or indicator.bands:
+            fills[:, field] = np.nan
+        elif column.labels:
+            fills[:, field] = (min if indicator.better == "higher" else max)(n for _, n in column.labels)
+    return fills
+
+
+def binary_columns(observations: Observations) -> Mask:
+    """(columns,): those that hold nothing but 0 and 1, and so may be written as yes and no."""
+    values = observations.values
+    binary: Mask = ((values[:, :64] == 0) | (values[:, :64] == 1) | np.isnan(values[:, :64])).all(axis=1)
+    if len(observations) > 64:
+        for field in np.flatnonzero(binary):
+            binary[field] = (np.isin(values[field], (0, 1)) | np.isnan(values[field])).all()
+    return binary
+
+
+def _worst(values: Floats, higher: Mask) -> Floats:
+    least = np.minimum(np.fmin.reduce(values, axis=1, initial=np.nan), 0)
+    return np.where(higher, least, np.fmax.reduce(values, axis=1, initial=np.nan))

@@ -1,0 +1,95 @@
+"""What a reader should know before trusting a ranking."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from edcem.arrays import Mask
+from edcem.language import Text, listed, quoted
+from edcem.problems import Note
+
+if TYPE_CHECKING:
+    from edcem.evaluation.result import Evaluation
+
+FEW_ITEMS = 10
+
+
+def result_notes(result: "Evaluation") -> Iterator[Note]:
+    yield from result.prepared.observations.notes
+    yield from _gap_notes(result)
+    yield from _unranked_notes(result)
+    for stratum, items in enumerate(result.prepared.observations.members()):
+        if len(items):
+            name = quoted(result.model.strata[stratum])
+            where = Text(f"Within {name.en}:", f"{name.zh}类别：") if result.scheme.within else Text("", "")
+            for note in _model_notes(result, stratum, items):
+                yield Note(note.code, where + note.text, note.subject)
+
+
+def _named(names: Sequence[str], chosen: Mask | np.ndarray) -> Text:
+    positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+    return listed([names[position] for position in positions[:8]], total=len(positions))
+
+
+def _gap_notes(result: "Evaluation") -> Iterator[Note]:
+    filled = result.filled()
+    if cells := int(np.count_nonzero(filled.values)):
+        columns = _named(filled.names, filled.values.any(axis=1))
+        text = Text(
+            f"{cells:,} empty {'cell was' if cells == 1 else 'cells were'} filled as the worst case, in {columns.en}.",
+            f"{columns.zh}中共 {cells:,} 个缺失值已按最差情况填补。",
+        )
+        yield Note("filled", text)
+    if result.insufficient.any():
+        items = _named(result.ids, result.insufficient)
+        text = Text(
+            f"Insufficient evidence: over 30% of the weight rests on gaps for {items.en}.",
+            f"证据不足：{items.zh}有超过 30% 的权重落在缺失值上。",
+        )
+        yield Note("insufficient-evidence", text)
+
+
+def _unranked_notes(result: "Evaluation") -> Iterator[Note]:
+    ranked = result.prepared.observations.ranked
+    if not ranked.all():
+        items = _named(result.ids, ~ranked)
+        yield Note(
+            "vetoed", Text(f"Vetoed, and so not ranked: {items.en}.", f"{items.zh}被一票否决，不参与排名。")
+        )
+    if (void := np.isnan(result.totals)).any():
+        items = _named(result.ids, void)
+        text = Text(
+            f"Not ranked, since no indicator applies: {items.en}.", f"{items.zh}没有适用的指标，不参与排名。"
+        )
+        yield Note("nothing-applies", text)
+
+
+def _model_notes(result: "Evaluation", stratum: int, items: np.ndarray) -> Iterator[Note]:
+    curves, names = result.model.curves[stratum], [indicator.name for indicator in result.scheme.indicators]
+    centres = np.diff(curves.starts)
+    if curves.items < FEW_ITEMS and centres.any():
+        text = Text(
+            f"The model was trained on only {curves.items} {'item' if curves.items == 1 else 'items'}. "
+            f"With fewer than {FEW_ITEMS}, one item more or less can change the scores a good deal.",
+            f"模型仅由 {curves.items} 个药品训练。少于 {FEW_ITEMS} 个时，增减一个药品即可能明显改变得分。",
+        )
+        yield Note("few-items", text)
+    for position in np.flatnonzero(centres == 1):
+        name = quoted(names[position])
+        text = Text(
+            f"{name.en} does not vary in the training table, so it does not tell those items apart.",
+            f"{name.zh}在训练数据中没有差异，无法区分这些药品。",
+        )
+        yield Note("constant", text, names[position])
+    values = result.prepared.indicators.values
+    values = values if len(items) == values.shape[1] else values[:, items]
+    outside = ((values < curves.ends[:, :1]) | (values > curves.ends[:, 1:2])) & (result.ranks[items] > 0)
+    for position in np.flatnonzero(outside.any(axis=1) & (centres > 0)):
+        name, which = quoted(names[position]), _named(result.ids, items[outside[position]])
+        low, high = curves.ends[position, :2]
+        text = Text(
+            f"{name.en} is outside the training range ({low:g} to {high:g}) for {which.en}, and scores 0 or 100 there.",
+            f"{which.zh}的{name.zh}超出训练数据的范围（{low:g} 至 {high:g}），记 0 分或 100 分。",
+        )
+        yield Note("outside-range", text, names[position])

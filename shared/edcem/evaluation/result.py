@@ -1,0 +1,115 @@
+"""The result of an evaluation, as arrays, as a DataFrame and as a document."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from edcem.arrays import Floats, Integers, Mask
+from edcem.documents.document import Block, Coded, Column, Document
+from edcem.documents.frames import data_frame
+from edcem.evaluation.model import Model
+from edcem.evaluation.notes import result_notes
+from edcem.evaluation.preprocessing import Prepared
+from edcem.evaluation.scheme import Scheme
+from edcem.evaluation.totals import TIE
+from edcem.problems import Note
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_ON_GAPS = 0.3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """Items keep the table's order. A score is NaN where its criterion does not apply."""
+
+    model: Model
+    prepared: Prepared
+    indicator_scores: Floats  # (indicators, items)
+    group_scores: Floats  # (groups, items)
+    totals: Floats
+    ranks: Integers  # within the item's stratum; 0 for one that is vetoed, or to which nothing applies
+    on_gaps: Floats  # the part of each item's weight that rests on gaps
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {len(self.ids):,} items by model {self.model.id}>"
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.model.scheme
+
+    @property
+    def ids(self) -> list[str]:
+        return self.prepared.observations.ids
+
+    @property
+    def insufficient(self) -> Mask:
+        """The items whose evidence is too thin for their rank to be relied on."""
+        return self.on_gaps > MOST_ON_GAPS + TIE
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(result_notes(self))
+
+    @cached_property
+    def scores(self) -> "pd.DataFrame":
+        """By id: rank, total, the marks that the scheme calls for, then each group and indicator."""
+        shown = {key: column for key, column in self.columns().items() if key != "filled"}
+        return data_frame(Document("evaluation", {}, shown), index="id")
+
+    def document(self) -> Document:
+        head = {"model": self.model.summary(), "notes": [note.to_dict() for note in self.notes]}
+        head["dimensions"] = [criterion.name for criterion in self.scheme.criteria]
+        return Document("evaluation", head, self.columns())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON document that the command line and HTTP give."""
+        return self.document().to_dict()
+
+    def columns(self) -> dict[str, Column]:
+        scheme, observations = self.scheme, self.prepared.observations
+        ranks = self.ranks if self.ranks.all() else [rank or None for rank in self.ranks.tolist()]
+        columns: dict[str, Column] = {"id": self.ids, "rank": ranks, "total": self.totals}
+        if scheme.within:
+            columns["within"] = Coded(observations.strata, observations.stratum)
+        if scheme.tiers:
+            columns["tier"] = self.tiers()
+        if scheme.vetoes:
+            columns["veto"] = self.vetoes()
+        return {
+            **columns,
+            "groups": Block([group.name for group in scheme.groups], self.group_scores),
+            "indicators": Block([indicator.name for indicator in scheme.indicators], self.indicator_scores),
+            "filled": self.filled(),
+            "weight_on_gaps": self.on_gaps,
+            "insufficient_evidence": self.insufficient,
+        }
+
+    def tiers(self) -> Coded:
+        """Each item's tier; None below the lowest, and for an item that is not ranked."""
+        tiers = self.scheme.tiers
+        reached = np.searchsorted([TIE - tier.least for tier in tiers], -self.totals)
+        return Coded([*(tier.name for tier in tiers), None], np.where(self.ranks > 0, reached, len(tiers)))
+
+    def vetoes(self) -> Coded:
+        """Each item's reasons for being vetoed, or None."""
+        reasons = np.array([veto.describe() for veto in self.scheme.vetoes], object)
+        observations = self.prepared.observations
+        cases, case = np.unique(observations.vetoed[:, ~observations.ranked], axis=1, return_inverse=True)
+        codes = np.zeros(len(observations), np.int64)
+        codes[~observations.ranked] = case.ravel() + 1
+        return Coded([None, *("; ".join(dict.fromkeys(reasons[met])) for met in cases.T)], codes)
+
+    def filled(self) -> Block:
+        """The filled cells, by column. A column that feeds two indicators is listed once."""
+        names, filled = [column.name for _, column in self.scheme.columns], self.prepared.indicators.filled
+        positions = {name: position for position, name in enumerate(dict.fromkeys(names))}
+        if len(positions) == len(names):
+            return Block(names, filled)
+        merged = np.zeros((len(positions), len(self.ids)), bool)
+        for name, marks in zip(names, filled, strict=True):
+            merged[positions[name]] |= marks
+        return Block(list(positions), merged)
