@@ -1,0 +1,31 @@
+"""Excel workbooks, written in memory. Text stays text, and the same content gives the same bytes."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from io import BytesIO
+from typing import Any
+
+# XlsxWriter has no type annotations.
+Workbook = Worksheet = Any
+
+_OPTIONS = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+_NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def workbook_bytes(fill: Callable[[Workbook], object], title: str = "") -> bytes:
+    """The .xlsx file of a new workbook, once `fill` has written its sheets."""
+    import xlsxwriter
+
+    stream = BytesIO()
+    book = xlsxwriter.Workbook(stream, _OPTIONS)
+    book.set_properties({"title": xml_safe(title), "created": _NO_DATE})
+    fill(book)
+    book.close()
+    return stream.getvalue()
+
+
+def xml_safe(text: str) -> str:
+    """With a space for each character that XML forbids."""
+    return _NOT_XML.sub(" ", text)
