@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import in_threads, kernel
+from edcem.kernels import in_threads, kernel, read_only
 from edcem.trees.nodes import (
     CHILDREN,
     EPSILON,
@@ -17,8 +17,8 @@ from edcem.trees.nodes import (
     Nodes,
     Sides,
     first_best,
-    read_only,
 )
+from edcem.trees.steps import step
 
 _ROWS_PER_THREAD = 32_768
 _BLOCK = 256
@@ -138,7 +138,7 @@ def _blend(
                     blends[position, label] += share * probabilities[node, label]
 
 
-@kernel
+@step
 def _way(value: float, threshold: float, subset: int, sides: Sides) -> int:
     if threshold == threshold:
         return int(value > threshold)

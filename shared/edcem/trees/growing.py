@@ -1,11 +1,11 @@
 """Grows a tree, depth first and without recursion.
 
-Each numeric feature is sorted once. A node owns one *list* of its rows, and one for each numeric feature of the
-rows whose value is known, in order of value. A test partitions every list in place, which keeps the order, so no
-node sorts. The lists live in one stack, the *arena*. Only a child that shares rows with its siblings (those with a
-gap) needs a copy; the heaviest child goes last and overwrites its parent, so the stack stays shallow.
+Each numeric feature is sorted once. A node owns one *list* of its rows and, for each numeric feature, one of
+the rows whose value is known, in order of value. An entry is rank << 32 | row, and equal values have equal
+ranks. A test partitions every list in place, which keeps the order, so no node sorts.
 
-An entry of a list is rank << 32 | row, where equal values have equal ranks.
+The lists live in one stack, the *arena*. Only a child that shares rows with its siblings (those with a gap)
+needs a copy. The heaviest child goes last and overwrites its parent, so the stack stays shallow.
 """
 
 import math
@@ -15,14 +15,24 @@ import numpy as np
 from edcem.arrays import Codes, Floats, Integers
 from edcem.kernels import kernel
 from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Sides
+from edcem.trees.steps import step
 
 C45, ID3, CART = range(3)
 NO_ROOM_FOR_LISTS, NO_ROOM_FOR_NODES = -1, -2
-_ROW = 0xFFFFFFFF
+_ROW = 0xFFFFFFFF  # masking any index also tells the compiler that it is not negative
 _MOST_ORDERINGS = 8
 
-# A divided node's frame in the arena: these fields, each list's bounds by branch, the branches' shares, and the
-# weights that the rows with a gap had at the node.
+Rules = tuple[
+    int, float, float, bool
+]  # the algorithm, min_leaf, the node's weight, whether each row weighs 1
+Search = tuple[int, int, float, float]  # the range of cuts, the bits to beat, and by how much
+Work = tuple[Floats, Floats, Integers, Integers, Floats]  # found, sizes, codes, ranking, sums
+
+# What is kept per feature: its list, or its column of `slots`, or NONE; where its values start in `table`;
+# whether it is many-valued; and the arena's entry before its best cut.
+_LIST, _COLUMN, _BASE, _MANY, _CUT = range(5)
+# A divided node's frame in the arena: these fields, each list's bounds by branch, the branches' shares, and
+# the weights that the rows with a gap had at the node.
 _BELOW, _NODE, _DEPTH, _TURN, _HEAVIEST, _END, _BOUNDS = range(7)
 
 
@@ -48,145 +58,51 @@ def grow(
     features, total_rows = values.shape
     classes, lists = counts.shape[1], len(order) + 1
     first, last = np.empty(lists, np.int64), np.empty(lists, np.int64)
-    list_of, many = np.empty(features, np.int64), np.empty(features, np.int64)
-    top, widest = _start(values, widths, order, arena, first, last, list_of, many)
-
+    about, slots = np.empty((features, 5), np.int64), np.empty((total_rows, features - len(order)), np.int32)
     phi = np.empty(total_rows + 1)
-    for count in range(total_rows + 1):
-        phi[count] = _phi(float(count))
+    top = _start_lists(values, widths, order, arena, first, last, about, phi)
+    widest, table_size = _start_slots(values, widths, labels, classes, slots, about)
     branches, spare = np.empty(total_rows, np.int32), np.empty(total_rows + 1, np.int64)
-    present, tallies, sums = (
-        np.empty(classes, np.int64),
-        np.empty(2 * classes, np.int64),
-        np.empty((5, classes)),
-    )
-    table, found = np.zeros((widest, classes)), np.empty((widest, classes))
-    sizes, codes, cursors = np.empty(widest), np.empty(widest, np.int64), np.empty(widest + 1, np.int64)
-    gains, ratios, cuts = np.empty(features), np.empty(features), np.empty(features, np.int64)
+    present, tallies = np.empty(classes, np.int64), np.empty(2 * classes, np.int64)
+    sums, scores = np.empty((5, classes)), np.empty((features, 2))
+    table, found, sizes = np.zeros(table_size), np.empty((widest, classes)), np.empty(widest)
+    codes, cursors = np.empty(widest, np.int64), np.empty(widest + 1, np.int64)
 
     size, sides_used, node, depth, frame = 1, 0, 0, 0, NONE
     while True:
-        rows, here = arena[first[0] : last[0]], counts[node]
+        rows, here, link = arena[first[0] : last[0]], counts[node], links[node]
         weight, kinds, whole, mixed = _tally(rows, labels, weights, here, present)
-        links[node, FEATURE], links[node, FIRST], links[node, CHILDREN], links[node, SUBSET] = (
-            NONE,
-            0,
-            0,
-            NONE,
-        )
-        thresholds[node], chosen = np.nan, NONE
-
+        link[FEATURE], link[FIRST], link[CHILDREN], link[SUBSET] = NONE, 0, 0, NONE
+        thresholds[node], chosen, seen = np.nan, NONE, present[:kinds]
+        rules, work = (algorithm, least, weight, whole), (found, sizes, codes, cursors, sums)
         if mixed and 2 * least - weight <= EPSILON and depth < deepest:
-            seen = present[:kinds]
-            for feature in range(features):
-                gains[feature], place = np.nan, list_of[feature]
-                if place > 0:
-                    entries = arena[first[place] : last[place]]
-                    if len(entries) < 2 * least:
-                        continue
-                    known = weight
-                    for label in seen:
-                        sums[0, label] = here[label] if len(entries) == len(rows) else 0.0
-                    if len(entries) < len(rows):
-                        known = 0.0
-                        for entry in entries:
-                            sums[0, labels[entry & _ROW]] += weights[entry & _ROW]
-                            known += weights[entry & _ROW]
-                    side = max(least, min(0.1 * known / classes, 25.0)) if algorithm == C45 else least
-                    if len(entries) < 2 * side - EPSILON:
-                        continue
-                    if whole and algorithm != CART:
-                        bits, cut, allowed = _cut_whole(
-                            entries, labels, seen, sums, side, weight, phi, tallies
-                        )
-                        below = cut + 1.0
-                    else:
-                        bits, cut, allowed, below = _cut_weighted(
-                            entries, labels, weights, seen, sums, known, side, weight, algorithm == CART
-                        )
-                    if cut == NONE:
-                        continue
-                    if algorithm == C45:
-                        bits -= math.log2(allowed)
-                    if bits / weight < EPSILON:
-                        continue
-                    cuts[feature], spread = first[place] + cut, _phi(below) + _phi(known - below)
-                elif place == 0:
-                    column = values[feature]
-                    held = _tabulate(
-                        column, widths[feature], rows, labels, weights, seen, table, found, sizes, codes
-                    )
-                    if algorithm == CART:
-                        bits, known, spread = (
-                            _subset(found, sizes[:held], kinds, least, cursors, sums)[0],
-                            0.0,
-                            0.0,
-                        )
-                    else:
-                        bits, known, spread = _many_way(found, sizes[:held], kinds, least)
-                    if abs(bits * known / weight) < EPSILON and algorithm != CART:
-                        bits = 0.0
-                else:
-                    continue
-                gains[feature] = ratios[feature] = bits / weight
-                if algorithm == C45:
-                    spread = _phi(weight) - spread - _phi(weight - known)
-                    ratios[feature] = 0.0 if abs(spread) < EPSILON else bits / spread
-            chosen = _choose(gains, ratios, many, algorithm == C45)
+            owned = (arena, first, last)
+            _score_numbers(owned, labels, weights, here, seen, rules, about, scores, phi, tallies, sums)
+            _tabulate(slots, rows, weights, table)
+            _score_values(slots, widths, rows, labels, seen, table, rules, about, scores, work)
+            chosen = _choose(scores, about, algorithm == C45)
 
         if chosen != NONE:
-            column, place, low = values[chosen], list_of[chosen], np.nan
-            ways = widths[chosen] if place == 0 and algorithm != CART else 2
-            if size + ways > len(links) or sides_used + widths[chosen] * (algorithm == CART) > len(sides):
+            column, width, low = values[chosen], widths[chosen], np.nan
+            ways = width if width and algorithm != CART else 2
+            if size + ways > len(links) or sides_used + width * (algorithm == CART) > len(sides):
                 return NO_ROOM_FOR_NODES, 0
-            shares = top + _BOUNDS + lists * (ways + 2)
-            if shares + ways + len(rows) > len(arena):
+            if top + _BOUNDS + lists * (ways + 2) + ways + len(rows) > len(arena):
                 return NO_ROOM_FOR_LISTS, 0
-            links[node, FEATURE], links[node, FIRST], links[node, CHILDREN] = chosen, size, ways
+            link[FEATURE], link[FIRST], link[CHILDREN] = chosen, size, ways
             size += ways
-            if place > 0:
-                before, after = arena[cuts[chosen]], arena[cuts[chosen] + 1]
-                low, between = column[before & _ROW], order[place - 1, before >> 32 : after >> 32]
+            if not width:
+                before, after = arena[about[chosen, _CUT]], arena[about[chosen, _CUT] + 1]
+                low, ranked = column[before & _ROW], order[about[chosen, _LIST] - 1]
+                between = ranked[before >> 32 : after >> 32]
                 thresholds[node] = _threshold(column, between, low, column[after & _ROW], midpoint)
             elif algorithm == CART:
-                held = _tabulate(
-                    column, widths[chosen], rows, labels, weights, seen, table, found, sizes, codes
-                )
-                _, start, stop = _subset(found, sizes[:held], kinds, least, cursors, sums)
-                for code in range(widths[chosen]):
-                    sides[sides_used + code] = 1
-                for position in range(start, stop):
-                    sides[sides_used + codes[cursors[position]]] = 0
-                links[node, SUBSET] = sides_used
-                sides_used += widths[chosen]
-
-            known, end, heaviest = 0.0, shares + ways, 0
-            for way in range(ways):
-                reals[shares + way] = 0.0
-            for row in rows:
-                value = column[row & _ROW]
-                if value != value:
-                    way, reals[end] = ways, weights[row]
-                    end += 1
-                else:
-                    way = int(value > low) if place > 0 else int(value)
-                    if place == 0 and algorithm == CART:
-                        way = int(sides[links[node, SUBSET] + way])
-                    reals[shares + way] += weights[row & _ROW]
-                    known += weights[row & _ROW]
-                branches[row & _ROW] = way
-            for way in range(ways):
-                reals[shares + way] /= known
-                if reals[shares + way] > reals[shares + heaviest]:
-                    heaviest = way
-            for place in range(lists):
-                bounds = arena[top + _BOUNDS + place * (ways + 2) :][: ways + 2]
-                bounds[0] = first[place]
-                _partition(
-                    arena[first[place] : last[place]], branches, end > shares + ways, bounds, spare, cursors
-                )
+                link[SUBSET], sides_used = sides_used, sides_used + width
+                subset = sides[link[SUBSET] : sides_used]
+                _fill_sides(slots, about[chosen], rows, labels, weights, seen, table, least, work, subset)
+            test = (column, low, link[SUBSET], sides, ways)
+            _divide(arena, reals, top, first, last, test, weights, branches, spare, cursors)
             arena[top + _BELOW], arena[top + _NODE], arena[top + _DEPTH] = frame, node, depth + 1
-            arena[top + _TURN], arena[top + _HEAVIEST], arena[top + _END] = 0, heaviest, end
             frame = top
 
         if frame == NONE:
@@ -202,36 +118,28 @@ def grow(
             top, frame = frame, arena[frame + _BELOW]
 
 
-@kernel
-def _start(
+@step
+def _start_lists(
     values: Floats,
     widths: Integers,
     order: Codes,
     arena: Integers,
     first: Integers,
     last: Integers,
-    list_of: Integers,
-    many: Integers,
-) -> tuple[int, int]:
-    """Writes the root's lists. `list_of` is 0 for a nominal feature, and NONE for one that never repeats."""
+    about: Integers,
+    phi: Floats,
+) -> int:
+    """Writes the root's lists, and φ of every whole weight. Answers the arena's top."""
     features, rows = values.shape
+    first[0], last[0], phi[0], top, place = 0, rows, 0.0, rows, 0
     for row in range(rows):
-        arena[row] = row
-    first[0], last[0], top, place, widest, all_many = 0, rows, rows, 0, 2, True
+        arena[row], phi[row + 1] = row, _phi(row + 1.0) if len(order) else 0.0
     for feature in range(features):
-        column, width = values[feature], widths[feature]
-        many[feature] = width > 0 and 0.3 * rows - width < EPSILON
-        all_many, widest = all_many and many[feature] == 1, max(widest, width)
-        if width:
-            known = 0
-            for value in column:
-                known += value == value
-                if known > width:
-                    break
-            list_of[feature] = 0 if known > width else NONE
+        about[feature, _LIST] = NONE
+        if widths[feature]:
             continue
         place += 1
-        list_of[feature], first[place], rank, previous = place, top, 0, np.nan
+        about[feature, _LIST], first[place], column, rank, previous = place, top, values[feature], 0, np.nan
         for position in range(rows):
             row = order[place - 1, position] & _ROW
             if column[row] != column[row]:
@@ -240,17 +148,108 @@ def _start(
             arena[top] = rank << 32 | row
             top += 1
         last[place] = top
+    return top
+
+
+@step
+def _start_slots(
+    values: Floats, widths: Integers, labels: Codes, classes: int, slots: Codes, about: Integers
+) -> tuple[int, int]:
+    """Gives each nominal cell its place in one table of feature × value × class, with a gap as a last value.
+
+    Answers the longest list and the table's size. A feature in which no value repeats gets no column.
+    """
+    features, rows = values.shape
+    place, base, widest, all_many = 0, 0, 2, True
+    for feature in range(features):
+        column, width, known = values[feature], widths[feature], 0
+        about[feature, _MANY], about[feature, _COLUMN] = width > 0 and 0.3 * rows - width < EPSILON, NONE
+        all_many, widest = all_many and about[feature, _MANY] == 1, max(widest, width)
+        if width:
+            for row in range(rows):
+                is_known = column[row] == column[row]
+                slots[row, place] = base + (int(column[row]) if is_known else width) * classes + labels[row]
+                known += is_known
+            about[feature, _COLUMN], about[feature, _BASE] = place if known > width else NONE, base
+            place, base = place + 1, base + (width + 1) * classes
     for feature in range(features if all_many else 0):
-        many[feature] = 0
-    return top, widest
+        about[feature, _MANY] = 0
+    return widest, base
 
 
-@kernel
+@step
 def _phi(weight: float) -> float:
     return weight * math.log2(weight) if weight >= EPSILON else 0.0
 
 
-@kernel
+@step
+def _record(scores: Floats, feature: int, bits: float, known: float, spread: float, rules: Rules) -> None:
+    """A candidate's gain and merit, from its bits, its known weight and Σφ(branch). C4.5's merit is a ratio."""
+    algorithm, _, weight, _ = rules
+    scores[feature, 0] = scores[feature, 1] = bits / weight
+    if algorithm == C45:
+        split = _phi(weight) - spread - _phi(weight - known)
+        scores[feature, 1] = 0.0 if abs(split) < EPSILON else bits / split
+
+
+@step
+def _score_numbers(
+    lists: tuple[Integers, Integers, Integers],
+    labels: Codes,
+    weights: Floats,
+    counts: Floats,
+    seen: Integers,
+    rules: Rules,
+    about: Integers,
+    scores: Floats,
+    phi: Floats,
+    tallies: Integers,
+    sums: Floats,
+) -> None:
+    """Every feature that is not a numeric candidate gets the gain NaN."""
+    (arena, first, last), (algorithm, least, weight, whole) = lists, rules
+    for feature in range(len(about)):
+        scores[feature, 0], place = np.nan, about[feature, _LIST]
+        if place == NONE or last[place] - first[place] < 2 * least:
+            continue
+        entries, known = arena[first[place] : last[place]], 0.0
+        if (entries[0] ^ entries[-1]) <= _ROW:  # all one value
+            continue
+        has_gaps = len(entries) < last[0] - first[0]
+        for label in seen:
+            sums[0, label] = 0.0 if has_gaps else counts[label]
+            sums[1, label] = sums[2, label] = sums[3, label] = 0.0
+        for position in range(
+            len(entries) if has_gaps else 0
+        ):  # in four sums, so that none waits on the last
+            row = entries[position] & _ROW
+            sums[position & 3, labels[row] & _ROW] += weights[row]
+        for label in seen:
+            sums[0, label] += sums[1, label] + sums[2, label] + sums[3, label]
+            known += sums[0, label]
+        side = max(least, min(0.1 * known / len(counts), 25.0)) if algorithm == C45 else least
+        if len(entries) < 2 * side - EPSILON:
+            continue
+        start, stop, allowed = _allowed_cuts(entries, weights, side)
+        if not allowed:
+            continue
+        # A cut that cannot pay for the choice among so many needs no score. The margin keeps ties as they were.
+        cost, tolerance = math.log2(allowed) if algorithm == C45 else 0.0, EPSILON * weight
+        search = (start, stop, max(tolerance, cost - 200 * tolerance), tolerance)
+        if whole and algorithm != CART:
+            bits, cut = _cut_whole(entries, labels, seen, sums, search, phi, tallies)
+            below = cut + 1.0
+        else:
+            bits, cut, below = _cut_weighted(
+                entries, labels, weights, seen, sums, known, search, algorithm == CART
+            )
+        bits -= cost
+        if bits / weight >= EPSILON:
+            about[feature, _CUT] = first[place] + cut
+            _record(scores, feature, bits, known, _phi(below) + _phi(known - below), rules)
+
+
+@step
 def _tally(
     rows: Integers, labels: Codes, weights: Floats, counts: Floats, present: Integers
 ) -> tuple[float, int, bool, bool]:
@@ -268,40 +267,53 @@ def _tally(
     return total, kinds, whole, total - most >= EPSILON
 
 
-@kernel
+@step
+def _allowed_cuts(entries: Integers, weights: Floats, side: float) -> tuple[int, int, int]:
+    """The range of entries after which both sides weigh enough, and how many of them end a run of one value."""
+    start, stop, below, above, allowed = -1, len(entries), 0.0, 0.0, 0
+    while side - below >= EPSILON and start + 1 < stop:
+        start += 1
+        below += weights[entries[start] & _ROW]
+    while side - above >= EPSILON and start < stop:
+        stop -= 1
+        above += weights[entries[stop] & _ROW]
+    span = entries[start : stop + 1]
+    for position in range(stop - start):
+        allowed += (span[position] ^ span[position + 1]) > _ROW
+    return start, stop, allowed
+
+
+@step
 def _cut_whole(
     entries: Integers,
     labels: Codes,
     seen: Integers,
     sums: Floats,
-    side: float,
-    weight: float,
+    search: Search,
     phi: Floats,
     tallies: Integers,
-) -> tuple[float, int, int]:
-    """The best cut's bits and position, and the number of allowed cuts, where every row weighs 1.
+) -> tuple[float, int]:
+    """The best cut's bits and position, where every row weighs 1.
 
     Counts are then whole, so each logarithm is in the table `phi`, and a step changes four terms of the sum.
     """
+    (start, stop, bar, tolerance), count = search, len(entries)
     for label in seen:
         tallies[2 * label], tallies[2 * label + 1] = 0, int(sums[0, label])
-    count, fewest = len(entries), int(math.floor(side - EPSILON)) + 1
-    best, bar, cut, allowed, terms = 0.0, EPSILON * weight, NONE, 0, phi[count]
-    for position in range(count - fewest):
+    best, cut, terms = 0.0, NONE, phi[count]
+    for position in range(stop):
         entry = entries[position]
         slot = 2 * (labels[entry & _ROW] & _ROW)
         left, right = tallies[slot] & _ROW, (tallies[slot + 1] - 1) & _ROW
         tallies[slot], tallies[slot + 1] = left + 1, right
         terms += (phi[left + 1] - phi[left]) - (phi[right + 1] - phi[right])
-        is_cut = ((entry ^ entries[position + 1]) > _ROW) & (position + 1 >= fewest)
-        allowed += is_cut
         bits = terms - (phi[position + 1] + phi[(count - position - 1) & _ROW])
-        if bits * is_cut > bar:
-            best, bar, cut = bits, bits + EPSILON * weight, position
-    return best, cut, allowed
+        if bits > bar and (entry ^ entries[position + 1]) > _ROW and position >= start:
+            best, bar, cut = bits, bits + tolerance, position
+    return best, cut
 
 
-@kernel
+@step
 def _cut_weighted(
     entries: Integers,
     labels: Codes,
@@ -309,32 +321,27 @@ def _cut_weighted(
     seen: Integers,
     sums: Floats,
     known: float,
-    side: float,
-    weight: float,
+    search: Search,
     gini: bool,
-) -> tuple[float, int, int, float]:
+) -> tuple[float, int, float]:
     """The same for any weights and either impurity, with the weight below the cut.
 
-    A cut's χ² takes no logarithm to update and is at least its gain, so it rules out most cuts unscored.
+    A cut's χ² takes no logarithm to update and is at least its gain in nats, so it rules most cuts out.
     """
     totals, left, inverse, scored, terms = sums[0], sums[1], sums[2], sums[3], sums[4]
-    start = _phi(known)
     for label in seen:
-        left[label] = scored[label] = 0.0
+        left[label], scored[label] = 0.0, np.nan
         inverse[label] = known / totals[label] if totals[label] > 0 else 0.0
-        terms[label] = _phi(totals[label])
-        start -= terms[label]
-    best, bar, cut, allowed, best_below, below, squares = 0.0, EPSILON * weight, NONE, 0, 0.0, 0.0, 0.0
-    for position in range(len(entries) - 1):
+    start, stop, bar, tolerance = search
+    best, cut, best_below, below, squares, before = 0.0, NONE, 0.0, 0.0, 0.0, np.nan
+    for position in range(stop):
         entry = entries[position]
-        label, step = labels[entry & _ROW] & _ROW, weights[entry & _ROW]
-        squares += step * (2 * left[label] + step) * inverse[label]
-        left[label] += step
-        below += step
-        above = known - below
-        is_cut = ((entry ^ entries[position + 1]) > _ROW) & (side - min(below, above) < EPSILON)
-        allowed += is_cut
-        if (squares - below * below) * known * is_cut <= 0.69 * bar * below * above:
+        label, weight = labels[entry & _ROW] & _ROW, weights[entry & _ROW]
+        squares += weight * (2 * left[label] + weight) * inverse[label]
+        left[label] += weight
+        below += weight
+        above, is_cut = known - below, (entry ^ entries[position + 1]) > _ROW
+        if (squares - below * below) * known * is_cut <= 0.69 * bar * below * above or position < start:
             continue
         if gini:
             bits = 0.0
@@ -342,7 +349,11 @@ def _cut_weighted(
                 bits += (left[label] - below * totals[label] / known) ** 2
             bits *= known / (below * above)
         else:
-            bits = start - _phi(below) - _phi(above)
+            if before != before:
+                before = _phi(known)
+                for label in seen:
+                    before -= _phi(totals[label])
+            bits = before - _phi(below) - _phi(above)
             for label in seen:
                 if scored[label] != left[label]:
                     scored[label], terms[label] = (
@@ -351,46 +362,107 @@ def _cut_weighted(
                     )
                 bits += terms[label]
         if bits > bar:
-            best, bar, cut, best_below = bits, bits + EPSILON * weight, position, below
-    return best, cut, allowed, best_below
+            best, bar, cut, best_below = bits, bits + tolerance, position, below
+    return best, cut, best_below
 
 
-@kernel
-def _tabulate(
-    column: Floats,
+@step
+def _tabulate(slots: Codes, rows: Integers, weights: Floats, table: Floats) -> None:
+    """Row by row, since the sums of different features do not wait on one another."""
+    for position in range(len(rows) if slots.shape[1] else 0):
+        row = rows[position] & _ROW
+        weight = weights[row]
+        for column in range(slots.shape[1]):
+            table[slots[row, column] & _ROW] += weight
+
+
+@step
+def _score_values(
+    slots: Codes,
+    widths: Integers,
+    rows: Integers,
+    labels: Codes,
+    seen: Integers,
+    table: Floats,
+    rules: Rules,
+    about: Integers,
+    scores: Floats,
+    work: Work,
+) -> None:
+    (algorithm, least, weight, _), (found, sizes, _, ranking, sums) = rules, work
+    for feature in range(len(about)):
+        if about[feature, _COLUMN] == NONE:
+            continue
+        held = sizes[: _collect(slots, about[feature], widths[feature], rows, labels, seen, table, work)]
+        if len(held) < 2:
+            continue
+        if algorithm == CART:
+            bits, known, spread = _subset(found, held, len(seen), least, ranking, sums)[0], 0.0, 0.0
+        else:
+            bits, known, spread = _many_way(found, held, len(seen), least)
+            bits = 0.0 if abs(bits * known / weight) < EPSILON else bits
+        if bits == bits:
+            _record(scores, feature, bits, known, spread, rules)
+
+
+@step
+def _collect(
+    slots: Codes,
+    about: Integers,
     width: int,
     rows: Integers,
     labels: Codes,
-    weights: Floats,
     seen: Integers,
     table: Floats,
-    found: Floats,
-    sizes: Floats,
-    codes: Integers,
+    work: Work,
 ) -> int:
-    """For each value that the node holds: its weight by class present, its weight, its code. Answers how many.
+    """Moves a feature's part of the table into `found`, `sizes` and `codes`, one row for each value held.
 
-    `table` is all zero before and after. The cost does not grow with the values or classes that are absent.
+    Answers how many. The cost does not grow with the values or classes that are absent from the node.
     """
-    for row in rows:
-        value = column[row & _ROW]
-        if value == value:
-            table[int(value) & _ROW, labels[row & _ROW] & _ROW] += weights[row & _ROW]
-    held = 0
+    found, sizes, codes, _, _ = work
+    base, classes, held = about[_BASE], found.shape[1], 0
     for position in range(min(width, len(rows))):
-        value = position if width <= len(rows) else column[rows[position]]
-        if value != value or held == len(sizes):
+        code = position
+        if width > len(rows):
+            code = (slots[rows[position], about[_COLUMN]] - labels[rows[position]] - base) // classes
+        if code == width or held == len(sizes):
             continue
-        code, size = int(value), 0.0
+        size = 0.0
         for kind in range(len(seen)):
-            found[held, kind], table[code, seen[kind]] = table[code, seen[kind]], 0.0
-            size += found[held, kind]
+            slot = (base + code * classes + seen[kind]) & _ROW
+            found[held & _ROW, kind], size, table[slot] = table[slot], size + table[slot], 0.0
         sizes[held], codes[held] = size, code
         held += size > 0
     return held
 
 
-@kernel
+@step
+def _fill_sides(
+    slots: Codes,
+    about: Integers,
+    rows: Integers,
+    labels: Codes,
+    weights: Floats,
+    seen: Integers,
+    table: Floats,
+    least: float,
+    work: Work,
+    sides: Sides,
+) -> None:
+    """The chosen two-way test: its lighter side goes first, and every other value second."""
+    found, sizes, codes, ranking, sums = work
+    for row in rows:
+        table[slots[row, about[_COLUMN]]] += weights[row]
+    held = _collect(slots, about, len(sides), rows, labels, seen, table, work)
+    _, start, stop = _subset(found, sizes[:held], len(seen), least, ranking, sums)
+    for code in range(len(sides)):
+        sides[code] = 1
+    for position in range(start, stop):
+        sides[codes[ranking[position]]] = 0
+
+
+@step
 def _many_way(found: Floats, sizes: Floats, kinds: int, least: float) -> tuple[float, float, float]:
     """The bits that a branch per value gains (NaN if it is no candidate), the known weight, and Σφ(branch)."""
     known, spread, large = 0.0, 0.0, 0
@@ -411,7 +483,7 @@ def _many_way(found: Floats, sizes: Floats, kinds: int, least: float) -> tuple[f
     return bits, known, spread
 
 
-@kernel
+@step
 def _subset(
     found: Floats, sizes: Floats, kinds: int, least: float, ranking: Integers, sums: Floats
 ) -> tuple[float, int, int]:
@@ -450,7 +522,7 @@ def _subset(
     return best, start, stop
 
 
-@kernel
+@step
 def _rank(found: Floats, sizes: Floats, kind: int, ranking: Integers) -> None:
     """Shell sort of the values by this class's share. numba takes seconds to compile its own argsort."""
     for position in range(len(sizes)):
@@ -467,24 +539,22 @@ def _rank(found: Floats, sizes: Floats, kind: int, ranking: Integers) -> None:
             ranking[place] = moved
 
 
-@kernel
-def _choose(gains: Floats, merits: Floats, many: Integers, above_average: bool) -> int:
+@step
+def _choose(scores: Floats, about: Integers, above_average: bool) -> int:
     """The first best candidate by merit; for C4.5, among those whose gain is at least the average."""
-    total, counted = 0.0, 0
-    for feature in range(len(gains)):
-        if gains[feature] == gains[feature] and not many[feature]:
-            total, counted = total + gains[feature], counted + 1
-    floor = (
-        total / counted - 0.001 if above_average else -np.inf
-    )  # NaN if none counted, which nothing reaches
+    total, counted = 0.0, 0.0
+    for feature in range(len(scores)):
+        if scores[feature, 0] == scores[feature, 0] and not about[feature, _MANY]:
+            total, counted = total + scores[feature, 0], counted + 1
+    floor = total / counted - 0.001 if above_average else -np.inf  # NaN, which nothing reaches, for 0 / 0
     chosen, record = NONE, 0.0
-    for feature in range(len(gains)):
-        if gains[feature] >= floor and merits[feature] - record > EPSILON:
-            chosen, record = feature, merits[feature]
+    for feature in range(len(scores)):
+        if scores[feature, 0] >= floor and scores[feature, 1] - record > EPSILON:
+            chosen, record = feature, scores[feature, 1]
     return chosen
 
 
-@kernel
+@step
 def _threshold(column: Floats, between: Codes, low: float, high: float, midpoint: bool) -> float:
     """`between` holds the whole table's rows from `low` up to but not including `high`, by value."""
     middle, largest = low / 2 + high / 2, max(abs(low), abs(high))
@@ -501,7 +571,46 @@ def _threshold(column: Floats, between: Codes, low: float, high: float, midpoint
     return float(column[between[start]]) + 0.0  # never -0.0
 
 
-@kernel
+@step
+def _divide(
+    arena: Integers,
+    reals: Floats,
+    frame: int,
+    first: Integers,
+    last: Integers,
+    test: tuple[Floats, float, int, Sides, int],
+    weights: Floats,
+    branches: Codes,
+    spare: Integers,
+    cursors: Integers,
+) -> None:
+    """Partitions the node's lists by the test, and writes its frame."""
+    column, low, subset, sides, ways = test
+    shares = frame + _BOUNDS + len(first) * (ways + 2)
+    by_way, known, end, heaviest = reals[shares : shares + ways], 0.0, shares + ways, 0
+    for way in range(ways):
+        by_way[way] = 0.0
+    for row in arena[first[0] : last[0]]:
+        value, weight = column[row & _ROW], weights[row & _ROW]
+        if value != value:
+            way, reals[end], end = ways, weight, end + 1
+        else:
+            way = int(value > low) if low == low else int(value)
+            way = way if subset == NONE else int(sides[subset + way])
+            by_way[way & _ROW] += weight
+            known += weight
+        branches[row & _ROW] = way
+    for way in range(ways):
+        by_way[way] /= known
+        heaviest = way if by_way[way] > by_way[heaviest] else heaviest
+    for place in range(len(first)):
+        bounds = arena[frame + _BOUNDS + place * (ways + 2) :][: ways + 2]
+        bounds[0] = first[place]
+        _partition(arena[first[place] : last[place]], branches, end > shares + ways, bounds, spare, cursors)
+    arena[frame + _TURN], arena[frame + _HEAVIEST], arena[frame + _END] = 0, heaviest, end
+
+
+@step
 def _partition(
     entries: Integers, branches: Codes, gaps: bool, bounds: Integers, spare: Integers, cursors: Integers
 ) -> None:
@@ -533,7 +642,7 @@ def _partition(
         cursors[way] += 1
 
 
-@kernel
+@step
 def _enter(
     arena: Integers,
     reals: Floats,

@@ -6,6 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
+from edcem.kernels import read_only
 from edcem.language import Text
 from edcem.problems import InputError
 from edcem.trees import growing, pruning
@@ -18,7 +19,6 @@ from edcem.trees.nodes import (
     MOST_SIDES,
     NONE,
     Nodes,
-    read_only,
 )
 from edcem.trees.options import TreeOptions
 
@@ -75,13 +75,10 @@ def _grow(
     weights: Floats | None,
 ) -> Nodes:
     """Room that is never written to costs no memory, so the first guess is generous and nearly always enough."""
-    order, rows, widest = (
-        _sorted_rows(values, (widths == 0).nonzero()[0]),
-        len(labels),
-        int(widths.max(initial=2)),
-    )
+    order, rows, lengths = _sorted_rows(values, (widths == 0).nonzero()[0]), len(labels), widths.tolist()
+    widest = max([2, *lengths])
     is_cart, most_nodes = options.algorithm == "cart", min(MOST_NODES, MOST_COUNTS // classes)
-    if widest * classes > MOST_COUNTS:
+    if sum(lengths) * classes > MOST_COUNTS:
         raise InputError.of("tree-too-large", _TOO_LARGE)
     list_room, node_room = (len(order) + 2) * (3 * rows + 8 * widest + 256), (2 + min(widest, 30)) * rows
     while True:

@@ -93,10 +93,3 @@ def first_best(weights: Floats) -> Integers:
         better = column - record > EPSILON
         best[better], record[better] = position, column[better]
     return best
-
-
-def read_only(array: np.ndarray) -> np.ndarray:
-    """numba compiles a kernel afresh for each layout and write flag. This gives every caller the same ones."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view

@@ -12,7 +12,7 @@ from edcem.files import File
 from edcem.language import Text, listed, quoted
 from edcem.problems import InputError, Note, Place
 from edcem.tables.names import fold
-from edcem.tables.reading import _number as number
+from edcem.tables.numerals import number
 from edcem.tables.reading import read_table
 from edcem.tables.request import Field, Layout, Request, Source
 from edcem.tables.table import Table

@@ -10,6 +10,7 @@ import numpy as np
 from edcem.arrays import Codes, Floats, Integers
 from edcem.kernels import kernel
 from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Sides
+from edcem.trees.steps import step
 
 # A visit that waits on the stack: the node; its own rows and the rows that it shares, as ranges of the arena; the
 # arena's top; and whether its children are done.
@@ -61,7 +62,7 @@ def renumber(links: Codes, thresholds: Floats) -> tuple[Integers, Codes]:
     return kept[:size], renumbered[:size]
 
 
-@kernel
+@step
 def estimated_errors(weight: float, errors: float, confidence: float, z: float) -> float:
     """The upper confidence limit for a leaf's errors. `z` is the normal quantile at 1 − confidence."""
     if weight < EPSILON:
@@ -150,7 +151,7 @@ def prune_by_errors(
                 arrived[0, label] = counts[node, label] if trial != NONE and short else 0.0
             for position in range(start, stop):
                 arrived[0, labels[rows[position] & _ROW] & _ROW] += weights[position]
-            weight, errors = _weigh(arrived, start - start)
+            weight, errors = _weigh(arrived, 0)
             estimate = estimated_errors(weight, errors, confidence, z)
             if trial != NONE:
                 as_branch += estimate - estimates[node] if short else estimate
@@ -215,7 +216,7 @@ def prune_by_errors(
     return True
 
 
-@kernel
+@step
 def _weigh(counts: Floats, node: int) -> tuple[float, float]:
     """A node's weight, and its errors as a leaf."""
     weight = most = 0.0
@@ -224,7 +225,7 @@ def _weigh(counts: Floats, node: int) -> tuple[float, float]:
     return weight, weight - most
 
 
-@kernel
+@step
 def _push(
     visits: Integers,
     shares: Floats,
@@ -243,7 +244,7 @@ def _push(
     return height + 1
 
 
-@kernel
+@step
 def _gather(rows: Codes, weights: Floats, visit: Integers, share: float) -> tuple[int, int, int]:
     """The range that holds a visit's rows, and the arena's new top. Only shared rows need a copy."""
     start, stop, top = visit[_START], visit[_STOP], visit[_TOP]
