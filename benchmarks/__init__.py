@@ -1,0 +1,1 @@
+"""Times and peak memory beside peers, as ratios within one run. `make bench` prints them all."""
