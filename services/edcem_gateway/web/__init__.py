@@ -1,0 +1,1 @@
+"""The web workbench: static pages that use the /v1 API."""

@@ -1,0 +1,69 @@
+// Pages by the address's fragment, #/jobs/ID/compare. Each is a module that loads when it is first shown.
+
+import { button, link } from "../widgets/controls.js";
+import { empty, failureNotice, loading } from "../widgets/feedback.js";
+import { fill, h } from "./dom.js";
+import { t } from "./language.js";
+
+const PAGES = new Map([
+  ["", () => import("../pages/home.js")],
+  ["evaluate", () => import("../pages/evaluate.js")],
+  ["trees", () => import("../pages/trees.js")],
+  ["batches", () => import("../pages/batches.js")],
+  ["studies", () => import("../pages/studies.js")],
+  ["models", () => import("../pages/models.js")],
+  ["history", () => import("../pages/history.js")],
+  ["jobs", () => import("../pages/job.js")],
+]);
+
+let visit = new AbortController();
+
+export const pathParts = () => location.hash.split("/").slice(1);
+
+export function go(path) {
+  if (location.hash === `#/${path}`) refresh();
+  else location.hash = `#/${path}`;
+}
+
+/** A page's `show({parts, signal, interim})` gives its contents. `interim(contents)` shows others meanwhile. */
+export async function refresh() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const main = document.querySelector("main");
+  const [name = "", ...parts] = pathParts();
+  const slow = setTimeout(() => signal.aborted || fill(main, loading()), 200);
+  const interim = (contents) => {
+    clearTimeout(slow);
+    if (!signal.aborted) fill(main, contents);
+  };
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  try {
+    interim(PAGES.has(name) ? await (await PAGES.get(name)()).show({ parts, signal, interim }) : notFound());
+  } catch (error) {
+    if (!signal.aborted) interim(error.status === 404 ? notFound() : broken(error));
+  }
+  if (signal.aborted) return;
+  document.title = [main.querySelector("h1")?.textContent, "edcem"].filter(Boolean).join(" · ");
+  if (!main.contains(document.activeElement)) main.focus({ preventScroll: true });
+}
+
+function notFound() {
+  return [
+    h("h1.unseen", t("Not found", "未找到")),
+    empty(
+      "search",
+      t("There is nothing here", "没有找到该内容"),
+      t("It may have been deleted, or belong to another institution.", "它可能已被删除，或属于其他机构。"),
+      link(t("Go to the start", "返回首页"), "#/"),
+    ),
+  ];
+}
+
+function broken(error) {
+  return [
+    h("h1", t("This page could not be shown", "无法显示该页面")),
+    failureNotice(error),
+    h("div", button(t("Try again", "重试"), refresh)),
+  ];
+}

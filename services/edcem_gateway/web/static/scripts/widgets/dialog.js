@@ -1,0 +1,46 @@
+import { h, uniqueId } from "../app/dom.js";
+import { t } from "../app/language.js";
+import { button, iconButton } from "./controls.js";
+import { failureNotice } from "./feedback.js";
+
+/** `contents(close)` and `actions(close)` fill it. The promise gives what `close` was called with. */
+export function dialog(title, contents, { actions, kind } = {}) {
+  return new Promise((resolve) => {
+    let answer;
+    const close = (value) => {
+      answer = value;
+      element.close();
+    };
+    const onclose = () => {
+      element.remove();
+      resolve(answer);
+    };
+    const heading = h("h2.grow.clipped", { id: uniqueId() }, title);
+    const body = h("div.dialog-body.stack", contents(close));
+    const element = h(
+      "dialog",
+      { class: kind, "aria-labelledby": heading.id, onclose },
+      h("div.dialog-head", heading, iconButton("close", t("Close", "关闭"), () => close())),
+      body,
+      actions && h("div.dialog-foot", actions(close)),
+    );
+    document.body.append(element);
+    element.showModal();
+    body.querySelector("input:not([hidden]), textarea, select")?.focus();
+  });
+}
+
+export const doneButton = (close) => button(t("Done", "完成"), () => close(), { class: "primary" });
+
+export function confirmed(question, consequence, label) {
+  return dialog(question, () => h("p", consequence), {
+    actions: (close) => [
+      button(t("Cancel", "取消"), () => close(false)),
+      button(label, () => close(true), { class: "danger" }),
+    ],
+  });
+}
+
+export function showFailure(error) {
+  return dialog(t("That did not work", "操作未完成"), () => failureNotice(error));
+}

@@ -1,0 +1,73 @@
+// Loading, empty and error states.
+
+import { fill, h } from "../app/dom.js";
+import { count, counted } from "../app/formats.js";
+import { t, told } from "../app/language.js";
+import { icon } from "./icons.js";
+
+const MOST_LISTED = 100;
+
+export const toasts = h("div.toasts", { role: "status" });
+
+export function toast(text) {
+  const element = toasts.appendChild(h("div.toast", text));
+  setTimeout(() => element.remove(), 5000);
+}
+
+export const loading = (text = t("Loading…", "正在加载…")) => h("div.loading", { role: "status" }, text);
+export const badge = (text, tone, title) => h("span.badge", { class: tone, title }, text);
+export const status = (tone, text) => h("span.status", { class: tone }, icon(tone), text);
+
+/** The tones are info, good, warn and bad. */
+export function notice(tone, ...contents) {
+  const role = tone === "bad" ? "alert" : null;
+  return h("div.notice", { class: tone, role }, icon(tone), h("div.grow.stack.tight", contents.map(asBlock)));
+}
+
+const asBlock = (content) => (typeof content === "string" ? h("p", content) : content);
+
+export function empty(picture, title, text, ...actions) {
+  return h("div.card.empty", icon(picture), h("strong", title), h("p", text), actions.length > 0 && h("div.row", actions));
+}
+
+/** An element that shows `promise`'s contents once they come, or else why they did not. */
+export function awaited(promise, text) {
+  const element = h("div.stack", loading(text));
+  promise.then(
+    (contents) => fill(element, contents),
+    (error) => error.name === "AbortError" || fill(element, failureNotice(error)),
+  );
+  return element;
+}
+
+export function failureNotice(error) {
+  if (!error.problems?.length) return notice("bad", error.message);
+  return notice("bad", h("strong", problemCount(error.total)), problemList(error.problems, error.total));
+}
+
+export const problemCount = (total) => t(`${counted(total, "problem")} to put right`, `有 ${count(total)} 个问题需要处理`);
+
+/** `action(problem)` may give a button that leads to the fault. */
+export function problemList(problems, total, action) {
+  const shown = problems.slice(0, MOST_LISTED);
+  const more = count(total - shown.length);
+  return h(
+    "ul.problems",
+    { tabindex: 0, "aria-label": t("Problems", "问题列表") },
+    shown.map((problem) => h("li", h("span.grow", placeOf(problem), told(problem)), action?.(problem))),
+    total > shown.length && h("li.muted", t(`and ${more} more`, `另有 ${more} 个`)),
+  );
+}
+
+function placeOf({ sheet, cell, row, column }) {
+  const where = [cell ?? (row && t(`row ${row}`, `第 ${row} 行`)), column].filter(Boolean).join(" · ");
+  return where && [h("b", { title: sheet }, where), t(": ", "：")];
+}
+
+/** The notes of a result, folded if there are many. */
+export function notesList(notes) {
+  if (!notes?.length) return null;
+  const title = t(`${counted(notes.length, "note")} to read with this`, `${notes.length} 条提示`);
+  const list = h("ul", notes.map((note) => h("li", told(note))));
+  return notice("info", h("details", { open: notes.length <= 3 }, h("summary", title), list));
+}
