@@ -1,0 +1,176 @@
+"""The JSON that describes jobs, batches, models and studies, and the queries that ask for them."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from edcem_gateway.context import institution
+from edcem_gateway.forms import choice, described, whole
+from edcem_gateway.waiting import LONGEST_WAIT
+from edcem_jobs.blobs import Attachment
+from edcem_jobs.jobs import STATUSES, Job
+from edcem_jobs.store import STAGES
+from edcem_jobs.studies import Contribution, Study
+
+
+class Moment(fields.DateTime):
+    def _serialize(self, value: Any, *_: Any, **__: Any) -> str | None:
+        return (
+            None if value is None else datetime.fromtimestamp(value, UTC).isoformat(timespec="milliseconds")
+        )
+
+
+def _computed(function: Callable[[Any], Any], kind: Any, about: str = "") -> fields.Function:
+    return fields.Function(function, metadata={"type": kind, **described(about)})
+
+
+class WaitQuery(Schema):
+    wait = fields.Float(
+        load_default=0,
+        validate=validate.Range(min=0),
+        metadata=described(
+            f"Hold the call until the end, for this many seconds, and at most {LONGEST_WAIT}."
+        ),
+    )
+
+
+class PageQuery(Schema):
+    limit = whole(1, 1000, load_default=50)
+    cursor = whole(0, 2**53, "The `next` of the page before.", load_default=None)
+
+
+class FormatQuery(Schema):
+    format = choice(("json", "csv", "packed"), "`packed` is for edcem.Client.", load_default="json")
+
+
+class ResultQuery(FormatQuery):
+    offset = whole(0, about="The first row of the result's table to send, from 0.", load_default=0)
+    limit = whole(0, about="How many rows to send. All, if left out.", load_default=None)
+
+
+class ProblemSchema(Schema):
+    code = fields.String()
+    message = fields.String()
+    message_zh = fields.String()
+    sheet = fields.String()
+    cell = fields.String()
+    row = fields.Integer()
+    column = fields.String()
+    path = fields.String()
+
+
+class ProblemDocumentSchema(Schema):
+    """An RFC 9457 problem document."""
+
+    type = fields.String()
+    title = fields.String()
+    status = fields.Integer()
+    code = fields.String()
+    detail = fields.String()
+    detail_zh = fields.String()
+    total = fields.Integer()
+    problems = fields.List(fields.Nested(ProblemSchema))
+
+
+def visible_inputs(job: Job) -> list[Attachment]:
+    """Not another institution's: a published model, or a study's table, which may hold unrelated columns."""
+    return [attachment for attachment in job.inputs if attachment.owner == job.institution]
+
+
+class JobSchema(Schema):
+    id = fields.String()
+    status = choice(STATUSES)
+    type = fields.String()
+    name = fields.String(allow_none=True)
+    stage = choice(STAGES, "The stage that it is at, or ended at.")
+    stages = fields.List(fields.String())
+    error = fields.Dict(allow_none=True, metadata=described("code, message, message_zh, total and problems."))
+    model = fields.String(allow_none=True, metadata=described("The id of the model that it trained or used."))
+    batch = fields.String(allow_none=True)
+    study = fields.String(allow_none=True)
+    options = fields.Dict()
+    inputs = _computed(
+        lambda job: [
+            {"role": each.role, "name": each.name, "size": each.size} for each in visible_inputs(job)
+        ],
+        "array",
+        "The role, name and size of each stored input.",
+    )
+    created = Moment()
+    started = Moment(allow_none=True)
+    ended = Moment(allow_none=True)
+    expires = Moment(
+        allow_none=True, metadata=described("When it will be deleted, with its inputs and result.")
+    )
+
+
+class BatchSchema(Schema):
+    id = fields.String()
+    status = choice(STATUSES, "It ends as `succeeded` only if every job did.")
+    name = fields.String(allow_none=True)
+    total = fields.Integer()
+    counts = fields.Dict(fields.String(), fields.Integer())
+    created = Moment()
+
+
+class NewBatchSchema(BatchSchema):
+    jobs = fields.List(fields.Dict(), metadata=described("The id and name of each job, in the order sent."))
+
+
+class ModelSchema(Schema):
+    id = fields.String()
+    name = fields.String()
+    kind = choice(("evaluation", "tree"))
+    owner = fields.String()
+    published = _computed(lambda model: model.publication is not None, "boolean")
+    disclosed = _computed(lambda model: model.publication == "disclosed", "boolean")
+    study = fields.String(allow_none=True)
+    size = fields.Integer(attribute="file.size")
+    created = Moment()
+
+
+class ContributionSchema(Schema):
+    institution = fields.String()
+    name = fields.String(attribute="table.name")
+    created = Moment()
+
+
+class StudySchema(Schema):
+    """A contributor is not told who else was invited, or who has contributed."""
+
+    id = fields.String()
+    name = fields.String()
+    status = choice(("open", "closing", "closed"))
+    owner = fields.String()
+    invited = fields.Method("_invited", metadata={"type": "array", "items": {"type": "string"}})
+    contributions = fields.Method("_contributions", metadata={"type": "array", "items": {"type": "object"}})
+    job = _computed(
+        lambda study: study.job if study.owner == institution() else None,
+        ["string", "null"],
+        "For the owner: the last job that closed it, or failed to.",
+    )
+    model = _computed(lambda study: study.model if study.owner == institution() else None, ["string", "null"])
+    created = Moment()
+
+    def _invited(self, study: Study) -> list[str]:
+        return [
+            name for name in study.members if name != study.owner and institution() in (study.owner, name)
+        ]
+
+    def _contributions(self, study: Study) -> Any:
+        def is_visible(contribution: Contribution) -> bool:
+            return institution() in (study.owner, contribution.institution)
+
+        return ContributionSchema(many=True).dump(list(filter(is_visible, study.contributions)))
+
+
+def page_of(schema: type[Schema]) -> type[Schema]:
+    members: dict[str, Any] = {
+        "items": fields.List(fields.Nested(schema), attribute="entries"),
+        "next": fields.String(
+            attribute="cursor", allow_none=True, metadata=described("null on the last page.")
+        ),
+    }
+    return Schema.from_dict(members, name=schema.__name__.removesuffix("Schema") + "Page")

@@ -1,0 +1,1 @@
+"""One blueprint for each kind of thing that the API holds."""

@@ -1,0 +1,87 @@
+"""Everything that reads a user's file happens here, and nowhere else."""
+
+from edcem.documents.document import Document
+from edcem.evaluation.model import Model
+from edcem.evaluation.observing import observe
+from edcem.evaluation.pooling import pool
+from edcem.evaluation.preprocessing import prepare
+from edcem.evaluation.scheme_files import load_scheme
+from edcem.files import File
+from edcem.models import load_model
+from edcem.packing import pack
+from edcem.tables.request import Layout
+from edcem.trees import preparing
+from edcem_jobs.options import options_of
+from edcem_jobs.worker.inputs import evaluation_model, tree_model
+from edcem_jobs.worker.steps import NewModel, Outcome, Step, Task
+
+
+def _rules(task: Task) -> File | Model | None:
+    if task.has("model"):
+        return evaluation_model(task)
+    return task.file("scheme") if task.has("scheme") else None
+
+
+def _layout(task: Task) -> Layout:
+    return options_of(Layout, task.options)
+
+
+def evaluation(task: Task) -> Outcome:
+    return Outcome(carried={"prepared": prepare(task.file("data"), _rules(task), _layout(task)).pack()})
+
+
+def tree(task: Task) -> Outcome:
+    target, ignore, nominal = (
+        task.options["target"],
+        task.options.get("ignore", ()),
+        task.options.get("nominal", ()),
+    )
+    return Outcome(
+        carried={"cases": preparing.prepare(task.file("data"), target, ignore, nominal, _layout(task)).pack()}
+    )
+
+
+def prediction(task: Task) -> Outcome:
+    cases = preparing.prepare_new(
+        task.file("data"), tree_model(task), task.options.get("id", ()), _layout(task)
+    )
+    return Outcome(carried={"cases": cases.pack()})
+
+
+def uploaded_model(task: Task) -> Outcome:
+    model = load_model(task.file("model"))
+    kind, name = ("evaluation", model.scheme.name) if isinstance(model, Model) else ("tree", model.target)
+    return Outcome(Document("model", {"id": model.id}), model=NewModel(model, kind, task.job.name or name))
+
+
+def study_scheme(task: Task) -> Outcome:
+    return Outcome(File("scheme.json", load_scheme(task.file("scheme")).json.encode()))
+
+
+def contribution(task: Task) -> Outcome:
+    table = observe(task.file("data"), load_scheme(task.file("scheme")), _layout(task), whole=False)
+    return Outcome(
+        Document("contribution", {"rows": len(table), "notes": [note.to_dict() for note in table.notes]})
+    )
+
+
+def study(task: Task) -> Outcome:
+    scheme = load_scheme(task.file("scheme"))
+    tables = {
+        options["institution"]: observe(file, scheme, options_of(Layout, options), whole=False)
+        for file, options in zip(task.files("contribution"), task.options["contributions"], strict=True)
+    }
+    contributors = {name: len(table) for name, table in tables.items()}
+    return Outcome(carried={"prepared": pool(scheme, tables).pack(), "contributors": pack(contributors)})
+
+
+STEPS: dict[str, Step] = {
+    "evaluation": evaluation,
+    "tree": tree,
+    "comparison": tree,
+    "prediction": prediction,
+    "model": uploaded_model,
+    "scheme": study_scheme,
+    "contribution": contribution,
+    "study": study,
+}

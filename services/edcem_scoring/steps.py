@@ -1,0 +1,26 @@
+"""Scores, and all that is worked out from them."""
+
+from edcem.evaluation.preprocessing import Prepared
+from edcem.evaluation.result import Evaluation
+from edcem.evaluation.scoring import score
+from edcem.packing import unpack
+from edcem_jobs.worker.inputs import evaluation_model
+from edcem_jobs.worker.steps import Outcome, Step, Task
+from edcem_scoring.sealing import contributors_parts, sealed, with_contributors
+
+
+def _scored(task: Task) -> Evaluation:
+    return score(evaluation_model(task), Prepared.unpack(task.file("prepared").content))
+
+
+def evaluation(task: Task) -> Outcome:
+    result = _scored(task)
+    return Outcome(sealed(result) if task.job.sealed else result.document())
+
+
+def study(task: Task) -> Outcome:
+    result, contributors = _scored(task), unpack(task.file("contributors").content)
+    return Outcome(with_contributors(result, contributors), parts=contributors_parts(result, contributors))
+
+
+STEPS: dict[str, Step] = {"evaluation": evaluation, "study": study}

@@ -1,0 +1,13 @@
+"""Training is the same for every type of job."""
+
+from edcem.evaluation.preprocessing import Prepared
+from edcem.evaluation.training import train
+from edcem_jobs.worker.steps import NewModel, Outcome, Step, Task
+
+
+def training(task: Task) -> Outcome:
+    model = train(Prepared.unpack(task.file("prepared").content))
+    return Outcome(model=NewModel(model, "evaluation", model.scheme.name))
+
+
+STEPS: dict[str, Step] = dict.fromkeys(("evaluation", "study", "analysis", "report"), training)

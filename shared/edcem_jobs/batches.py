@@ -1,0 +1,55 @@
+"""Jobs that were sent together. A batch lasts as long as one of its jobs does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from edcem_jobs.jobs import STATUSES, UNFINISHED
+from edcem_jobs.refusals import RefusedError
+from edcem_jobs.store import PREFIX, Page, Record, Store
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    id: str
+    name: str | None
+    created: float
+    counts: dict[str, int]
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        counts = {status: int(record.get(status, 0)) for status in STATUSES}
+        return cls(record["id"], record.get("name"), float(record["created"]), counts)
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def unfinished(self) -> bool:
+        return any(self.counts[status] for status in UNFINISHED)
+
+    @property
+    def status(self) -> str:
+        """It has succeeded only if every job has."""
+        if self.unfinished:
+            return "queued" if self.counts["queued"] == self.total else "running"
+        return next((status for status in ("cancelled", "failed") if self.counts[status]), "succeeded")
+
+
+def read_batch(store: Store, institution: str, batch_id: str) -> Batch:
+    record = store.record(f"batch:{batch_id}")
+    if record.get("institution") != institution:
+        raise RefusedError("not-found")
+    return Batch.of(record)
+
+
+def job_ids(store: Store, batch: Batch) -> list[str]:
+    return [job_id.decode() for job_id in store.redis.zrange(f"{PREFIX}members:{batch.id}", 0, -1)]
+
+
+def list_batches(store: Store, institution: str, limit: int, cursor: int | None) -> Page[Batch]:
+    def load(ids: Sequence[str]) -> list[Batch | None]:
+        return [Batch.of(record) if record else None for record in store.records(f"batch:{id}" for id in ids)]
+
+    return store.page(f"batches:{institution}", load, limit, cursor)

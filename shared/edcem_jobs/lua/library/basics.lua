@@ -1,0 +1,56 @@
+-- Every script gets one JSON request, and answers with JSON. store.py sets PREFIX and CHUNK.
+local request = cjson.decode(ARGV[1])
+
+-- Redis's clock, so that hosts need not agree on the time.
+local clock = redis.call('TIME')
+local now = clock[1] + math.floor(clock[2] / 1000) / 1000
+
+local function call(command, key, ...)
+  return redis.call(command, PREFIX .. key, ...)
+end
+
+local function read(key)
+  local flat, record = call('HGETALL', key), {}
+  for i = 1, #flat, 2 do
+    record[flat[i]] = flat[i + 1]
+  end
+  return record
+end
+
+local function write(key, record)
+  local flat = {}
+  for name, value in pairs(record) do
+    flat[#flat + 1] = name
+    flat[#flat + 1] = value
+  end
+  call('HSET', key, unpack(flat))
+end
+
+local function count(key, name)
+  return tonumber(call('HGET', key, name) or 0)
+end
+
+local function add(key, name, amount)
+  -- A negated zero would be sent as "-0", which is no integer to Redis.
+  if amount ~= 0 then
+    call('HINCRBY', key, name, amount)
+  end
+end
+
+-- Orders every list, and is the cursor of its pages.
+local function next_number()
+  return call('INCR', 'number')
+end
+
+local ended = {}
+
+local function reply(answer)
+  if #ended > 0 then
+    call('PUBLISH', 'ended', table.concat(ended, ' '))
+  end
+  return cjson.encode(answer)
+end
+
+local function refuse(code)
+  return reply({refused = code})
+end

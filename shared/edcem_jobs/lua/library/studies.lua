@@ -1,0 +1,48 @@
+-- What the end of a job does to its study. A study goes open -> closing -> closed, or back to open.
+
+local function is_open(study_id)
+  return call('HGET', 'study:' .. study_id, 'status') == 'open'
+end
+
+local function withdraw(study_id, institution)
+  local earlier = call('HGET', 'contributions:' .. study_id, institution)
+  if earlier then
+    release(cjson.decode(earlier).blob)
+    call('HDEL', 'contributions:' .. study_id, institution)
+    call('HINCRBY', 'study:' .. study_id, 'revision', 1)
+  end
+end
+
+local function contribute(job)
+  -- Of two tables from one institution the one sent later counts, whichever is read first.
+  local latest = 'latest:' .. job.institution
+  if count('study:' .. job.study, latest) > tonumber(job.number) then
+    return
+  end
+  local data = cjson.decode(job.inputs)[1]
+  hold(data.blob)
+  withdraw(job.study, job.institution)
+  call('HSET', 'contributions:' .. job.study, job.institution, cjson.encode({
+    name = data.name,
+    blob = data.blob,
+    options = job.options,
+    created = now,
+  }))
+  call('HSET', 'study:' .. job.study, latest, job.number)
+  call('HINCRBY', 'study:' .. job.study, 'revision', 1)
+end
+
+local function settle_study(job, status)
+  local key = 'study:' .. job.study
+  -- Contributors' tables last as long as the study does, and no longer.
+  each_blob(job.inputs, release)
+  job.inputs = '[]'
+  call('HSET', 'job:' .. job.id, 'inputs', job.inputs)
+  if status == 'succeeded' then
+    each_blob(job.outputs, hold)
+    write(key, {status = 'closed', outputs = job.outputs, model = job.model})
+  else
+    call('HSET', key, 'status', 'open')
+  end
+  ended[#ended + 1] = job.study
+end

@@ -1,0 +1,61 @@
+"""Why the store refuses a request."""
+
+from typing import Any
+
+from edcem.language import Text
+
+REASONS = {
+    "unauthorized": Text(
+        "Send a valid key as `Authorization: Bearer KEY`, or sign in again.",
+        "请以 `Authorization: Bearer KEY` 提供有效的密钥，或重新登录。",
+    ),
+    "not-found": Text(
+        "There is nothing with this id. It may have been deleted, or have expired.",
+        "找不到该编号对应的内容，可能已被删除或已过期。",
+    ),
+    "not-owner": Text("Only its owner may do this.", "只有所有者才能执行此操作。"),
+    "too-many-requests": Text(
+        "Your institution is sending requests too fast. Wait a moment.", "贵机构的请求过于频繁，请稍候再试。"
+    ),
+    "too-many-jobs": Text(
+        "Your institution has too many unfinished jobs. Wait for some to end, or cancel some.",
+        "贵机构未完成的任务过多，请等待部分任务结束，或取消部分任务。",
+    ),
+    "batch-over-quota": Text(
+        "This batch has more jobs than your institution may have unfinished at once. Send smaller batches.",
+        "该批次的任务数超过了贵机构未完成任务数的上限，请分成较小的批次提交。",
+    ),
+    "storage-full": Text(
+        "This would pass your institution's storage limit. Delete some jobs or models.",
+        "这将超出贵机构的存储上限，请删除部分任务或模型。",
+    ),
+    "server-full": Text(
+        "The server has no room for new work just now. Try again shortly.",
+        "服务器暂时没有空间接收新任务，请稍后再试。",
+    ),
+    "too-large-for-server": Text(
+        "This is more than the server's memory can hold. Send less at a time, or ask its operator for more.",
+        "提交的内容超出了服务器内存的容量。请减少单次提交的数量，或联系管理员扩容。",
+    ),
+    "idempotency-key-reused": Text(
+        "This Idempotency-Key was already used for a different request.",
+        "该 Idempotency-Key 已用于另一个不同的请求。",
+    ),
+    "study-closed": Text("The study is no longer open.", "该联合评价已截止。"),
+    "study-changed": Text(
+        "A contribution changed while the study was being closed. Close it again.",
+        "截止过程中有机构提交的数据发生了变化，请重新截止。",
+    ),
+    "pooled-model": Text(
+        "A study's model cannot be published: its centres and fills are the contributors' own values.",
+        "联合评价的模型不能发布：其中心和填补值就是各参与机构的原始数值。",
+    ),
+}
+
+
+class RefusedError(Exception):
+    def __init__(self, code: str, text: Text | None = None, **details: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.text = text or REASONS[code]
+        self.details = details

@@ -1,0 +1,1 @@
+"""The loop that every worker runs around its own steps."""

@@ -1,0 +1,106 @@
+"""The Celery application of one stage. Its only task is "see whether work waits"; messages carry no data."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
+
+from billiard.process import current_process
+from celery import Celery, signals
+from kombu.entity import Queue
+
+from edcem.problems import InputError
+from edcem_jobs.address import Address
+from edcem_jobs.logs import log, start_logging
+from edcem_jobs.settings import Settings
+from edcem_jobs.store import OUTAGES, PREFIX, Store
+from edcem_jobs.worker.claims import Claimant
+from edcem_jobs.worker.keeper import Keeper
+from edcem_jobs.worker.steps import Step
+
+
+def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None]) -> NoReturn:
+    """Work until SIGTERM or Ctrl-C, then finish the jobs in hand and exit."""
+    try:
+        settings = Settings.from_environment()
+        store = Store(settings)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    start_logging(stage, settings.log_level)
+    # Before the fork: Celery gives a child 4 s to start, and the children share these pages.
+    warm(stage)
+    gc.collect()
+    gc.freeze()
+
+    keeper = Keeper(Store(settings), stage)
+    app = _create_app(settings, Claimant(store, stage, steps), keeper)
+
+    def ready(**_: Any) -> None:
+        keeper.start()
+        log("ready", worker=keeper.name)
+
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    signals.worker_ready.connect(ready, weak=False)
+    signals.worker_shutting_down.connect(lambda **_: setattr(keeper, "draining", True), weak=False)
+    worker = app.Worker(
+        hostname=f"{keeper.name}@%h",
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+        quiet=True,
+    )
+    worker.start()
+    keeper.stop()
+    log("stopped", worker=keeper.name)
+    sys.exit(worker.exitcode or 0)
+
+
+def _create_app(settings: Settings, claimant: Claimant, keeper: Keeper) -> Celery:
+    broker = Address.of(settings).broker()
+    # The job's record is the truth, so kombu need not keep unacknowledged messages.
+    broker["broker_transport_options"] |= {
+        "ack_emulation": False,
+        "priority_steps": [0],
+        "health_check_interval": 5,
+    }
+    queues = [f"{PREFIX}wake:{claimant.stage}", f"{PREFIX}probe:{keeper.name}"]
+    app = Celery("edcem", fixups=[])
+    app.conf.update(
+        **broker,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_channel_error_retry=True,
+        accept_content=["json"],
+        task_queues=[Queue(name, no_declare=True) for name in queues],  # type: ignore[no-untyped-call]
+        task_ignore_result=True,
+        # With a prefetch of one, a busy worker leaves the next message to an idle one.
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+        worker_enable_prefetch_count_reduction=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_pool="prefork",
+        worker_concurrency=settings.concurrency,
+        worker_lost_wait=0.5,
+        worker_enable_remote_control=False,
+        worker_detect_quorum_queues=False,
+        worker_redirect_stdouts=False,
+    )
+
+    def work() -> None:
+        # A supervisor may signal the whole process group; the parent ends its children when they are done.
+        on_sigterm = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        try:
+            with keeper.slots[current_process().index].turn() as (token, previous):
+                claimant.take_turn(token, previous)
+        except OUTAGES:
+            pass  # the keeper logs the outage, and wakes this stage again after it
+        except Exception as error:
+            log("turn failed", logging.ERROR, error)
+        finally:
+            signal.signal(signal.SIGTERM, on_sigterm)
+
+    app.task(work, name="edcem.work")
+    return app

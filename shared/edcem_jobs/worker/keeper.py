@@ -1,0 +1,158 @@
+"""The thread in a worker's parent process that renews leases, sweeps, and watches the forked children.
+
+The children do the work. A read that holds the GIL for a minute cannot hold up a thread in another process.
+"""
+
+import ctypes
+import logging
+import mmap
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import redis
+
+from edcem_jobs.logs import log
+from edcem_jobs.status import SILENCE_SECONDS, Worker
+from edcem_jobs.store import STAGES, Store, new_id
+from edcem_jobs.worker import failures
+from edcem_jobs.worker.claims import log_recovered
+
+_PROBE_SECONDS = 3  # an idle worker sends itself a message this often, to show that it still gets them
+_DEAF_SECONDS = 10
+_MOST_DEAF_TICKS = 10
+
+
+class Slot(ctypes.Structure):
+    """What one child is doing, in memory that it shares with its parent."""
+
+    token: bytes
+    _fields_ = (
+        ("pid", ctypes.c_int64),
+        ("since", ctypes.c_double),  # when its last turn began or ended
+        ("busy", ctypes.c_bool),
+        ("token", ctypes.c_char * 32),
+    )
+
+    @contextmanager
+    def turn(self) -> Iterator[tuple[str, str]]:
+        """A new token, and the last one that this slot held."""
+        token, previous = new_id(), self.token.decode()
+        self.busy = False
+        self.pid, self.since, self.token, self.busy = os.getpid(), time.monotonic(), token.encode(), True
+        try:
+            yield token, previous
+        finally:
+            self.since, self.busy = time.monotonic(), False
+
+
+class Keeper:
+    def __init__(self, store: Store, stage: str) -> None:
+        self.store, self.stage = store, stage
+        self.name = f"{stage}-{new_id()[:8]}"
+        slots = Slot * store.settings.concurrency
+        self.slots = slots.from_buffer(mmap.mmap(-1, ctypes.sizeof(slots)))
+        self.draining = False
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._keep, daemon=True)
+        self._void: set[str] = set()
+        self._deaf_ticks = 0
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        if self._thread.is_alive():
+            self._thread.join(timeout=2)
+
+    def _keep(self) -> None:
+        reachable = True
+        interval = min(1, self.store.settings.lease_seconds / 4)
+        while True:
+            last = self._stopped.is_set()
+            try:
+                self.tick(leaving=last)
+                reachable = True
+            except redis.RedisError as error:
+                if reachable:
+                    log("Redis is out of reach", logging.WARNING, reason=type(error).__name__)
+                reachable, self._deaf_ticks = False, 0
+            except Exception as error:
+                log("tick failed", logging.ERROR, error)
+            if last:
+                return
+            self._stopped.wait(interval if self._has_consumed() or not reachable else 0.1)
+
+    def _has_consumed(self) -> bool:
+        return any(slot.pid for slot in self.slots)
+
+    def tick(self, *, leaving: bool = False) -> None:
+        settings, now = self.store.settings, time.monotonic()
+        turns = {slot.token.decode(): Slot.from_buffer_copy(slot) for slot in self.slots if slot.busy}
+        lost = {token: "crash" for token, turn in turns.items() if not _exists(turn.pid)}
+        overdue = [token for token, turn in turns.items() if now - turn.since > settings.time_limit_seconds]
+        lost = dict.fromkeys(overdue, "time-limit") | lost
+        held = [token for token, turn in turns.items() if token not in lost and not _is_stopped(turn.pid)]
+        idle = now - max(slot.since for slot in self.slots)
+        consuming = bool(held) or (self._has_consumed() and idle < _DEAF_SECONDS)
+        if consuming and settings.health_file:
+            Path(settings.health_file).touch()
+        answer = self.store.run(
+            "tick",
+            tokens=held,
+            lost=lost,
+            lease=settings.lease_seconds,
+            failures=failures.BY_REASON,
+            stages=STAGES,
+            worker=Worker(self.name, self.stage, socket.gethostname(), os.getpid(), len(held), consuming),
+            listed=self._has_consumed() and not leaving,
+            probe=not held and not self.draining and (idle > _PROBE_SECONDS or not self._has_consumed()),
+            silence=SILENCE_SECONDS,
+        )
+        log_recovered(answer["recovered"])
+        # A token is also void for an instant around its claim, so only one that stays void was cancelled.
+        void = set(answer["void"])
+        self._end_turns({*lost, *(void & self._void)})
+        self._void = void
+        self._exit_if_deaf(consuming)
+
+    def _end_turns(self, tokens: set[str]) -> None:
+        """Celery replaces the children."""
+        for slot in self.slots:
+            if slot.busy and slot.token.decode() in tokens:
+                slot.since, slot.busy = time.monotonic(), False
+                with suppress(ProcessLookupError):
+                    os.kill(slot.pid, signal.SIGKILL)
+
+    def _exit_if_deaf(self, consuming: bool) -> None:
+        self._deaf_ticks = 0 if consuming or self.draining else self._deaf_ticks + 1
+        if self._deaf_ticks > _MOST_DEAF_TICKS * (1 if self._has_consumed() else 30):
+            log("Redis answers but no message arrives; exiting, to be restarted", logging.ERROR)
+            for slot in self.slots:
+                if slot.pid and _is_stopped(slot.pid):
+                    os.kill(slot.pid, signal.SIGKILL)
+            os._exit(1)
+
+
+def _exists(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
+
+
+def _is_stopped(pid: int) -> bool:
+    """A frozen child must lose its lease. Where there is no waitid (macOS), the time limit covers it."""
+    with suppress(ChildProcessError):
+        return (
+            hasattr(os, "waitid")
+            and os.waitid(os.P_PID, pid, os.WSTOPPED | os.WNOHANG | os.WNOWAIT) is not None
+        )
+    return False

@@ -1,0 +1,106 @@
+import io
+import json
+import zipfile
+
+import edcem
+from tests.integration.samples import SCHEME, as_csv, evaluation, medicines, patients
+
+
+def archive(caller, batch, query=""):
+    with zipfile.ZipFile(io.BytesIO(caller.get(f"/v1/batches/{batch}/results{query}").body)) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
+
+
+def test_one_bad_table_fails_alone_and_one_download_holds_the_rest(north):
+    jobs = [{"data": medicines(seed=seed)} for seed in range(70)]
+    jobs[3] = {"data": [{"药品": "only a name"}]}
+    jobs[5] = {"type": "tree", "data": patients(), "target": "outcome"}
+    sent = north.post("/v1/batches", {"name": "round one", "scheme": SCHEME, "jobs": jobs}).json
+    batch = north.get(f"/v1/batches/{sent['id']}?wait=30").json
+    assert (batch["name"], batch["status"], batch["total"]) == ("round one", "failed", 70)
+    assert batch["counts"] == {"queued": 0, "running": 0, "succeeded": 69, "failed": 1, "cancelled": 0}
+    files = archive(north, batch["id"])
+    index = json.loads(files["index.json"])["jobs"]
+    assert [row["id"] for row in index] == [job["id"] for job in sent["jobs"]]
+    assert (index[3]["file"], index[3]["error"]["code"]) == (None, "invalid-input")
+    assert "tree" in json.loads(files[index[5]["file"]])
+    for seed in (0, 69):
+        assert (
+            json.loads(files[index[seed]["file"]]) == edcem.evaluate(medicines(seed=seed), SCHEME).to_dict()
+        )
+
+
+def test_many_files_share_one_scheme_and_keep_their_names_apart(north):
+    form = [
+        ("data", (name, as_csv(medicines(seed=seed))))
+        for seed, name in enumerate(["甲.csv", "甲.csv", "a:b.csv"])
+    ]
+    batch = north.send("/v1/batches", form=[*form, ("scheme", ("s.json", json.dumps(SCHEME).encode()))])
+    assert north.get(f"/v1/batches/{batch}?wait=30").json["status"] == "succeeded"
+    assert list(archive(north, batch, "?format=csv")) == ["1-甲.csv", "2-甲.csv", "3-a_b.csv", "index.csv"]
+
+
+def test_cancelling_keeps_what_has_ended_and_deleting_leaves_nothing(desk):
+    north = desk.north
+    batch = north.send("/v1/batches", {"jobs": [evaluation(seed) for seed in range(30)]})
+    desk.claimant("preprocessing").take_turn("one turn")
+    desk.work("training", "scoring")
+    cancelled = north.post(f"/v1/batches/{batch}/cancel").json
+    assert cancelled["status"] == "cancelled"
+    assert 0 < cancelled["counts"]["succeeded"] == 30 - cancelled["counts"]["cancelled"] < 30
+    assert north.delete(f"/v1/batches/{batch}").status == 204
+    assert north.get(f"/v1/batches/{batch}").status == 404
+    for model in north.get("/v1/models").json["items"]:
+        north.delete(f"/v1/models/{model['id']}")
+    assert desk.kinds_of_key() <= {
+        "keys",
+        "rate",
+        "number",
+        "stored",
+        "unfinished",
+        "memory",
+        "metrics",
+        "wake",
+    }
+    assert desk.store.record("stored") == desk.store.record("unfinished") == {"north": "0"}
+    assert desk.store.record("memory") == {"reserved": "0"}
+
+
+def pages(caller, query):
+    page = caller.get(f"/v1/jobs?{query}").json
+    yield from (job["id"] for job in page["items"])
+    if page["next"]:
+        yield from pages(caller, f"{query.partition('&cursor')[0]}&cursor={page['next']}")
+
+
+def test_lists_are_paged_and_filtered_without_gaps_or_repeats(desk):
+    north = desk.north
+    first = north.send("/v1/trees", {"data": patients(), "target": "outcome"})
+    batch = north.post("/v1/batches", {"scheme": SCHEME, "jobs": [{"data": []}] * 250}).json
+    members = [job["id"] for job in batch["jobs"]]
+    last = north.send("/v1/evaluations", evaluation())
+    north.delete(f"/v1/jobs/{members[7]}")
+    assert list(pages(north, "limit=63")) == [last, *reversed(members), first]
+    assert list(pages(north, f"limit=125&batch={batch['id']}")) == members
+    assert list(pages(north, "limit=1&batch=none")) == [last, first]
+    assert list(pages(north, "limit=1&type=tree,comparison")) == [first]
+    assert list(pages(north, "status=cancelled")) == [members[7]]
+    assert [entry["id"] for entry in north.get("/v1/batches").json["items"]] == [batch["id"]]
+
+
+def test_an_idempotency_key_gives_one_job_for_one_request_of_one_institution(desk):
+    north, south = (caller.sending(Idempotency_Key="k") for caller in (desk.north, desk.south))
+    form = [("data", ("t.csv", as_csv(medicines()))), ("scheme", json.dumps(SCHEME))]
+    job = north.send("/v1/evaluations", form=form)
+    desk.work()
+    assert north.send("/v1/evaluations", form=form) == job
+    for other in (
+        north.post("/v1/evaluations", form=[*form, ("sheet", "2")]),
+        north.post("/v1/batches", form=form),
+    ):
+        assert other.refusal == (422, "idempotency-key-reused")
+    batch = south.post("/v1/batches", form=form).json
+    assert south.post("/v1/batches", form=form).json == batch
+    assert [len(caller.get("/v1/jobs").json["items"]) for caller in (north, south)] == [1, 1]
+    north.delete(f"/v1/jobs/{job}")
+    assert north.send("/v1/evaluations", form=form) != job
