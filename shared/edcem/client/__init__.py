@@ -1,0 +1,7 @@
+"""The client of an edcem server."""
+
+from edcem.client.client import Client
+from edcem.client.connection import ServerError
+from edcem.client.records import Batch, Job, Outcome, StoredModel, Study
+
+__all__ = ["Batch", "Client", "Job", "Outcome", "ServerError", "StoredModel", "Study"]

@@ -1,0 +1,104 @@
+"""What the server says about jobs, batches, models and studies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self
+
+from edcem.client.connection import ServerError, input_error
+from edcem.documents.document import Document
+from edcem.files import File
+from edcem.language import Text
+from edcem.problems import InputError
+
+JobType = Literal[
+    "evaluation", "tree", "prediction", "comparison", "check", "draft", "analysis", "weights", "report"
+]
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+ENDINGS = ("succeeded", "failed", "cancelled")
+
+
+@dataclass(frozen=True)
+class _Record:
+    id: str
+    name: str | None = None
+    created: str | None = None  # ISO 8601
+
+    @classmethod
+    def from_dict(cls, entry: Mapping[str, Any]) -> Self:
+        """Keys that a newer server adds are passed over."""
+        return cls(**{known.name: entry[known.name] for known in fields(cls) if known.name in entry})
+
+
+@dataclass(frozen=True)
+class Job(_Record):
+    status: Status = "queued"
+    type: str | None = None
+    stage: str | None = None
+    batch: str | None = None
+    model: str | None = None  # the id of the model that it trained or used
+    error: Mapping[str, Any] | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ENDINGS
+
+    def failure(self) -> InputError | ServerError | None:
+        if self.error:
+            text = Text(self.error["message"], self.error["message_zh"])
+            if self.error["code"] == "invalid-input":
+                return input_error(self.error, text)
+            return ServerError(text, self.error["code"])
+        if self.status == "cancelled":
+            return ServerError(Text("The job was cancelled.", "任务已取消。"), "cancelled")
+        return None
+
+
+@dataclass(frozen=True)
+class Batch(_Record):
+    status: Status = "queued"
+    total: int = 0
+    counts: Mapping[Status, int] = field(default_factory=dict)
+    jobs: Sequence[Job] = ()  # in the order sent; only a submission's answer lists them
+
+    @classmethod
+    def from_dict(cls, entry: Mapping[str, Any]) -> Self:
+        return super().from_dict({**entry, "jobs": [Job.from_dict(job) for job in entry.get("jobs", ())]})
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ENDINGS
+
+    @property
+    def ended_jobs(self) -> int:
+        return sum(count for status, count in self.counts.items() if status in ENDINGS)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One job of a batch, with its result if it has succeeded."""
+
+    job: Job
+    result: Document | File | None
+
+
+@dataclass(frozen=True)
+class StoredModel(_Record):
+    kind: str | None = None
+    owner: str | None = None
+    published: bool = False
+    disclosed: bool = False
+
+
+@dataclass(frozen=True)
+class Study(_Record):
+    status: str = "open"
+    owner: str | None = None
+    invited: Sequence[str] = ()
+    contributors: Sequence[str] = ()  # only the owner is told of institutions other than itself
+    model: str | None = None
+
+    @classmethod
+    def from_dict(cls, entry: Mapping[str, Any]) -> Self:
+        return super().from_dict(
+            {**entry, "contributors": [one["institution"] for one in entry["contributions"]]}
+        )
