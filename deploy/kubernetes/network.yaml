@@ -1,0 +1,34 @@
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: redis
+spec:
+  podSelector:
+    matchLabels: {app: redis}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - {key: app, operator: In, values: [gateway, worker]}
+      ports:
+        - port: 6379
+---
+# Workers read uploaded files, so they may reach only Redis and DNS. For a Redis elsewhere, add its address.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: workers
+spec:
+  podSelector:
+    matchLabels: {app: worker}
+  policyTypes: [Ingress, Egress]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: {app: redis}
+      ports:
+        - port: 6379
+    - ports:
+        - {port: 53, protocol: UDP}
+        - {port: 53, protocol: TCP}
