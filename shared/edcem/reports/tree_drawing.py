@@ -22,8 +22,8 @@ def tree_svg(model: TreeModel, language: Language | None = None, most_nodes: int
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {drawing.width} {drawing.height}" '
-            f'role="img" aria-label="{name}" lang="{language}" font-family="{_FONTS}" font-size="{TEXT_SIZE}" '
-            f'fill="{_INK}">',
+            f'role="img" aria-label="{name}" lang="{language}" font-family="{_FONTS}" '
+            f'font-size="{TEXT_SIZE}" fill="{_INK}">',
             f'<rect {size} fill="#fff"/>',
             f'<path d="{path}" fill="none" stroke="{_LINE}" shape-rendering="crispEdges"/>',
             *(_box(drawing, box) for box in drawing.boxes),
@@ -55,4 +55,5 @@ def _extent(shape: Box | Patch) -> str:
 
 def _words(words: Words) -> str:
     bold = f' font-size="{TITLE_SIZE}" font-weight="bold"' * words.is_title
-    return f'<text x="{words.x:.1f}" y="{words.y:.1f}" text-anchor="{words.anchor}"{bold}>{escape(words.text)}</text>'
+    place = f'x="{words.x:.1f}" y="{words.y:.1f}" text-anchor="{words.anchor}"'
+    return f"<text {place}{bold}>{escape(words.text)}</text>"

@@ -1,7 +1,7 @@
-"""Places a tree's boxes so that nothing overlaps: top down while that fits a page, and otherwise left to right.
+"""Places a tree's boxes so that nothing overlaps: top down while that fits a page, else left to right.
 
-Each level is a band of its own. Subtrees are pushed together until their outlines touch (Reingold and Tilford 1981).
-A branch's label sits just before its box and counts as part of it, and the lines run in the gaps between bands.
+Each level is a band of its own. Subtrees are pushed together until their outlines touch (Reingold and
+Tilford 1981). A branch's label sits just before its box and counts as part of it. Lines run between bands.
 """
 
 import math

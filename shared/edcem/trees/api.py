@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from edcem.language import Text
+from edcem.models import ModelSource, load_model
+from edcem.problems import InputError
 from edcem.tables.request import Layout, Source
 from edcem.trees.fitting import Fit, fit
+from edcem.trees.model import TreeModel
 from edcem.trees.options import CompareOptions, TreeOptions
 from edcem.trees.preparing import prepare
 
@@ -24,6 +28,18 @@ def fit_tree(
     """A tree that predicts the column `target` from the others. `options` are those of TreeOptions."""
     chosen = TreeOptions(**options)
     return fit(prepare(table, target, ignore, nominal, layout), chosen)
+
+
+def load_tree(source: ModelSource) -> TreeModel:
+    """A saved tree. A model of the other kind is bad input."""
+    model = load_model(source)
+    if not isinstance(model, TreeModel):
+        text = Text(
+            "This model scores medicines and is not a decision tree. Use it with `edcem score`.",
+            "该模型是评价模型而不是决策树，请使用 `edcem score`。",
+        )
+        raise InputError.of("wrong-model", text)
+    return model
 
 
 def compare_trees(

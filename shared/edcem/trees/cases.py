@@ -1,10 +1,12 @@
 """The rows that a tree learns from or predicts, as numbers."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
+import orjson
 
 from edcem.arrays import Codes, Floats, Integers
 from edcem.packing import pack, unpack
@@ -20,11 +22,6 @@ class Feature:
     name: str
     values: tuple[str, ...] = ()  # a nominal feature's list, in order of first appearance; empty if numeric
     unit: str | None = None
-    groups: tuple[str, ...] = ()  # the headers above its own, where that repeats; they begin its name
-
-    @property
-    def header(self) -> tuple[str, ...]:
-        return (*self.groups, self.name.removeprefix("".join(f"{group} / " for group in self.groups)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +50,13 @@ class Cases:
             raise ValueError(f"Expected {len(features)} × {len(codes)} finite values, got {values.shape}")
         return cls(features, values, target, tuple(classes), codes)
 
+    def fingerprint(self) -> str:
+        """A hash of the training table as it was understood, whichever file held it."""
+        digest = hashlib.sha256(orjson.dumps([self.target, self.classes, self.features]))
+        for column in (*self.values, self.labels):
+            digest.update(bits(column))
+        return digest.hexdigest()
+
     def take(self, rows: Integers) -> Self:
         """Some of the training rows. The lists of values and classes stay whole."""
         return replace(self, values=self.values.take(rows, axis=1), labels=self.labels[rows])
@@ -68,11 +72,15 @@ class Cases:
         stored: dict[str, Any] = unpack(content)
         del stored["format"]
         stored["features"] = tuple(
-            Feature(entry["name"], tuple(entry["values"]), entry["unit"], tuple(entry["groups"]))
-            for entry in stored["features"]
+            Feature(entry["name"], tuple(entry["values"]), entry["unit"]) for entry in stored["features"]
         )
         stored["classes"], stored["notes"] = (
             tuple(stored["classes"]),
             tuple(map(Note.from_dict, stored["notes"])),
         )
         return cls(**stored)
+
+
+def bits(numbers: np.ndarray) -> bytes:
+    """For a hash: the same bytes on every machine, with one form of NaN and of zero."""
+    return bytes((np.fmin(numbers, np.inf, dtype=np.float64) + 0.0).astype("<f8", copy=False))

@@ -1,5 +1,6 @@
 """C4.5 as a scikit-learn estimator."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from numbers import Real
@@ -29,11 +30,11 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A C4.5 decision tree. With the default parameters it is the tree of Weka's J48.
 
     X may be a DataFrame or an array, with numbers, text, categories, booleans and missing cells as they are.
-    A DataFrame's columns are matched by name. Rows with no class are left out. A sample weight of w counts as
-    w cases, as does `min_leaf`. The parameters are those of `TreeOptions`.
+    A DataFrame's columns are matched by name. Rows with no class are left out. A row of weight w counts
+    as w cases, which is what `min_leaf` counts. The parameters are those of `TreeOptions`.
 
-    Attributes: `classes_` (sorted); `model_`, a TreeModel with `rules()` and `save()`; `feature_importances_`;
-    `n_features_in_`; `feature_names_in_`; `n_left_out_`.
+    Attributes: `classes_` (sorted); `model_`, a TreeModel with `rules()` and `save()`;
+    `feature_importances_`; `n_features_in_`; `feature_names_in_`; `n_left_out_`.
     """
 
     def __init__(
@@ -84,17 +85,18 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"y looks continuous: it has {len(self.classes_):,} classes, over {MOST_CLASSES:,}."
             )
 
+        if weights is not None and weights.sum() < 2 * options.min_leaf <= len(weights) / 2:
+            message = "The weights are too small for any split: a row of weight w counts as w cases."
+            warnings.warn(f"{message} Scale them so that their mean is about 1.", stacklevel=2)
+
         codes, classes = pd.factorize(labels)
         typed = [label if isinstance(label, int) else _text(label) for label in classes.tolist()]
         features, values = _learn_columns(table)
         if np.isinf(values).any():
             raise ValueError("Input X contains infinity.")
         cases = Cases(features, values, target, tuple(typed), codes.astype(np.int32), left_out)
-        self.model_, self.n_left_out_, self.n_features_in_ = (
-            fit(cases, options, weights).model,
-            left_out,
-            len(features),
-        )
+        self.model_ = fit(cases, options, weights).model
+        self.n_left_out_, self.n_features_in_ = left_out, len(features)
         self._places = self.classes_.searchsorted(classes)  # of the model's classes, in `classes_`
         vars(self).pop("feature_names_in_", None)
         if isinstance(table, pd.DataFrame) and all(isinstance(name, str) for name in table.columns.tolist()):
@@ -132,7 +134,8 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             places = _places_by_name(table, model.features)
         elif table.shape[1] != self.n_features_in_:
             raise ValueError(
-                f"X has {table.shape[1]} features, but C45Classifier is expecting {len(places)} features as input."
+                f"X has {table.shape[1]} features, "
+                f"but C45Classifier is expecting {len(places)} features as input."
             )
         numbers = _numbers(table)
         if numbers is not None and not any(model.features[used].values for used in model.used):
@@ -170,6 +173,8 @@ def _checked_classes(labels: np.ndarray) -> np.ndarray:
             return labels
         if all(isinstance(label, Real | np.bool_) for label in distinct):
             labels, distinct = np.array(labels.tolist()), np.array(distinct.tolist())
+    if distinct.dtype.kind == "f" and np.isinf(distinct).any():
+        raise ValueError("Input y contains infinity.")
     if len(distinct):
         check_classification_targets(distinct.repeat(3))  # it warns when most labels are distinct
     return labels

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from edcem.arrays import Codes, Floats, Integers
 from edcem.documents.document import Block, Document
 from edcem.kernels import in_threads
-from edcem.language import Text, listed, quoted
+from edcem.language import Text, listed
 from edcem.problems import InputError, Note
 from edcem.trees import rivals
 from edcem.trees.cases import Cases
@@ -85,7 +85,8 @@ class Comparison:
     cases: Cases
     results: tuple[Result, ...]
     notes: tuple[Note, ...]
-    seed: int
+    options: TreeOptions
+    trials: CompareOptions
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.results)} results for {self.cases.target!r}>"
@@ -105,7 +106,9 @@ class Comparison:
             "classes": list(self.cases.classes),
             "rows": len(self.cases),
             "left_out": self.cases.left_out,
-            "seed": self.seed,
+            "seed": self.trials.seed,
+            "options": asdict(self.options),
+            "fingerprint": self.cases.fingerprint(),
             "models": {key: name.fields("name") for key, name in MODELS.items()},
             "notes": [note.to_dict() for note in self.notes],
         }
@@ -128,15 +131,15 @@ def compare(
     cases: Cases, options: TreeOptions = _TREE_DEFAULTS, trials: CompareOptions = _DEFAULTS
 ) -> Comparison:
     """Every model sees the same rows. The tree of `options.algorithm` comes first."""
-    if len(cases.classes) < 2 or len(cases) < max(trials.folds, 4):
-        least = max(trials.folds, 4)
+    least, classes = max(trials.folds, 4), len(cases.classes)
+    if classes < 2 or len(cases) < least:
         text = Text(
-            f"This comparison needs two classes and {least} rows. The table has {len(cases.classes)} and {len(cases)}.",
-            f"此项比较至少需要 2 个类别和 {least} 行数据，而表中只有 {len(cases.classes)} 个类别、{len(cases)} 行。",
+            f"This comparison needs 2 classes and {least} rows. The table has {classes} and {len(cases)}.",
+            f"此项比较至少需要 2 个类别和 {least} 行数据，而表中有 {classes} 个类别、{len(cases)} 行。",
         )
         raise InputError.of("too-few-rows", text)
     held = list(held_out(cases.labels, trials))
-    with rivals.quiet():
+    with rivals.shared_settings():
         outcomes = in_threads(lambda part: _trial(cases, options, trials.seed, *part), held)
     totals: dict[tuple[str, str], Result] = {}
     for result in (result for outcome in outcomes for result in outcome):
@@ -150,7 +153,7 @@ def compare(
             )
         totals[result.validation, result.model] = result
     results = tuple(totals.values())
-    return Comparison(cases, results, (*cases.notes, *_notes(cases, results)), trials.seed)
+    return Comparison(cases, results, (*cases.notes, *_notes(cases, results)), options, trials)
 
 
 def held_out(labels: Codes, trials: CompareOptions) -> Iterator[tuple[str, Integers]]:
@@ -191,30 +194,27 @@ def _notes(cases: Cases, results: tuple[Result, ...]) -> Iterator[Note]:
     sizes = np.bincount(cases.labels, minlength=len(cases.classes))
     if rare := [label for label, size in zip(cases.classes, sizes, strict=True) if size < _FEW_IN_CLASS]:
         text = Text(
-            f"Classes with fewer than {_FEW_IN_CLASS} rows, whose sensitivity says little: {listed(rare).en}.",
+            f"Sensitivity says little for classes of under {_FEW_IN_CLASS} rows: {listed(rare).en}.",
             f"以下类别不足 {_FEW_IN_CLASS} 行，其灵敏度参考价值有限：{listed(rare).zh}。",
         )
         yield Note("rare-class", text)
-    last = {result.model: result for result in results}
-    for model, most in rivals.MOST_ROWS.items():
-        if any(r.model == model and r.train_rows < base.train_rows for r, base in _with_baselines(results)):
-            text = Text(
-                f"{MODELS[model].en} is slow on large tables, so it learnt from a random {most:,} of the training rows.",
-                f"{MODELS[model].zh}在大表上很慢，因此只用随机抽取的 {most:,} 行训练数据拟合。",
-            )
-            yield Note("sampled", text, model)
-    tree, baseline = last[results[0].model], last["majority"]
-    if tree.interval[0] <= baseline.test_accuracy:
-        name = MODELS[tree.model].en
+    baselines = {result.validation: result for result in results if result.model == "majority"}
+    sampled = [
+        result.model for result in results if result.train_rows < baselines[result.validation].train_rows
+    ]
+    for model in dict.fromkeys(sampled):
+        name, most = MODELS[model], rivals.MOST_ROWS[model]
         text = Text(
-            f"{name} is not clearly better than always answering the commonest class: under "
-            f"{quoted(tree.validation).en} its 95% interval reaches down to the baseline's {baseline.test_accuracy:.1%}.",
-            f"{name} 并不明显优于一律判为最常见类别：在{quoted(tree.validation).zh}下，其 95% 置信区间的下限不高于基线的 "
-            f"{baseline.test_accuracy:.1%}。",
+            f"{name.en} is slow on large tables, so it learnt from a random {most:,} of the training rows.",
+            f"{name.zh}在大表上很慢，因此只用随机抽取的 {most:,} 行训练数据拟合。",
+        )
+        yield Note("sampled", text, model)
+    tree, baseline = results[-len(MODELS)], results[-1].test_accuracy
+    if tree.interval[0] <= baseline:
+        text = Text(
+            f"{MODELS[tree.model].en} is not clearly better than always answering the commonest class: its "
+            f"95% interval reaches down to {tree.interval[0]:.1%}, and the baseline gets {baseline:.1%}.",
+            f"{MODELS[tree.model].zh} 并不明显优于一律判为最常见的类别：其 95% 置信区间的下限为 "
+            f"{tree.interval[0]:.1%}，而基线的准确率为 {baseline:.1%}。",
         )
         yield Note("no-better-than-baseline", text)
-
-
-def _with_baselines(results: tuple[Result, ...]) -> Iterator[tuple[Result, Result]]:
-    baselines = {result.validation: result for result in results if result.model == "majority"}
-    return ((result, baselines[result.validation]) for result in results)

@@ -42,18 +42,24 @@ class Fit:
         return (*self.cases.notes, *[Note("one-leaf", _ONE_LEAF)] * barren)
 
     def document(self) -> Document:
-        nodes, model, rules, rows = (
-            self.model.nodes,
-            self.model.to_dict(),
-            self.model.rules(),
-            len(self.cases),
-        )
+        nodes, rows = self.model.nodes, len(self.cases)
+        model, rules = self.model.to_dict(), self.model.rules()
         tree = model.pop("tree")
         for node, entropy in zip(tree, nodes.entropies.round(6).tolist(), strict=True):
             node["entropy"] = entropy
         summary = {"rows": rows, "left_out": self.cases.left_out, "correct": self.correct}
-        summary |= {"leaves": nodes.leaves, "depth": nodes.depth}
-        head = {"tree": tree, "model": model, "summary": {**summary, "accuracy": self.correct / rows}}
+        head = {
+            "tree": tree,
+            "model": model,
+            "summary": {
+                **summary,
+                "accuracy": self.correct / rows,
+                "leaves": nodes.leaves,
+                "depth": nodes.depth,
+            },
+            "fingerprint": self.cases.fingerprint(),
+            "notes": [note.to_dict() for note in self.notes],
+        }
         columns: dict[str, Any] = {
             "node": np.array([rule.node for rule in rules]),
             "conditions": [list(map(str, rule.conditions)) for rule in rules],
@@ -61,7 +67,7 @@ class Fit:
             "support": np.array([rule.support for rule in rules]),
             "accuracy": np.array([rule.accuracy for rule in rules]),
         }
-        return Document("tree", {**head, "notes": [note.to_dict() for note in self.notes]}, columns, "rules")
+        return Document("tree", head, columns, "rules")
 
 
 def fit(cases: Cases, options: TreeOptions = _DEFAULTS, weights: Floats | None = None) -> Fit:

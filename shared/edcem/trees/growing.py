@@ -184,7 +184,7 @@ def _phi(weight: float) -> float:
 
 @step
 def _record(scores: Floats, feature: int, bits: float, known: float, spread: float, rules: Rules) -> None:
-    """A candidate's gain and merit, from its bits, its known weight and Σφ(branch). C4.5's merit is a ratio."""
+    """A candidate's gain and merit, from its bits, known weight and Σφ(branch). C4.5's merit is a ratio."""
     algorithm, _, weight, _ = rules
     scores[feature, 0] = scores[feature, 1] = bits / weight
     if algorithm == C45:
@@ -233,7 +233,7 @@ def _score_numbers(
         start, stop, allowed = _allowed_cuts(entries, weights, side)
         if not allowed:
             continue
-        # A cut that cannot pay for the choice among so many needs no score. The margin keeps ties as they were.
+        # A cut that cannot pay for the choice among so many needs no score. The margin preserves ties.
         cost, tolerance = math.log2(allowed) if algorithm == C45 else 0.0, EPSILON * weight
         search = (start, stop, max(tolerance, cost - 200 * tolerance), tolerance)
         if whole and algorithm != CART:
@@ -253,7 +253,7 @@ def _score_numbers(
 def _tally(
     rows: Integers, labels: Codes, weights: Floats, counts: Floats, present: Integers
 ) -> tuple[float, int, bool, bool]:
-    """The node's weight, how many classes are present, whether every row weighs 1, and whether it has errors."""
+    """The node's weight, how many classes it holds, whether each row weighs 1, and whether it has errors."""
     for label in range(len(counts)):
         counts[label] = 0.0
     whole, total, most, kinds = True, 0.0, 0.0, 0
@@ -269,7 +269,7 @@ def _tally(
 
 @step
 def _allowed_cuts(entries: Integers, weights: Floats, side: float) -> tuple[int, int, int]:
-    """The range of entries after which both sides weigh enough, and how many of them end a run of one value."""
+    """The range of entries after which both sides weigh enough, and how many end a run of one value."""
     start, stop, below, above, allowed = -1, len(entries), 0.0, 0.0, 0
     while side - below >= EPSILON and start + 1 < stop:
         start += 1
@@ -487,10 +487,10 @@ def _many_way(found: Floats, sizes: Floats, kinds: int, least: float) -> tuple[f
 def _subset(
     found: Floats, sizes: Floats, kinds: int, least: float, ranking: Integers, sums: Floats
 ) -> tuple[float, int, int]:
-    """The best division of the values in two by Gini: its gain, and the lighter side as a range of `ranking`.
+    """The values' best division in two by Gini: its gain, and the lighter side as a range of `ranking`.
 
-    It ranks the values by one class's share and tries each cut, which finds the best of all for two classes
-    (Breiman et al. 1984). With more classes it does so for each of the largest few.
+    It ranks the values by one class's share and tries each cut, which finds the best of all for two
+    classes (Breiman et al. 1984). With more classes it does so for each of the largest few.
     """
     totals, left, untried, held, known = sums[0], sums[1], sums[2], len(sizes), 0.0
     for kind in range(kinds):
@@ -558,17 +558,19 @@ def _choose(scores: Floats, about: Integers, above_average: bool) -> int:
 def _threshold(column: Floats, between: Codes, low: float, high: float, midpoint: bool) -> float:
     """`between` holds the whole table's rows from `low` up to but not including `high`, by value."""
     middle, largest = low / 2 + high / 2, max(abs(low), abs(high))
+    start, stop = 0, len(between)
+    while stop - start > 1:
+        half = (start + stop) // 2
+        start, stop = (half, stop) if column[between[half]] <= middle + 1e-14 * largest else (start, half)
+    threshold = float(column[between[start]])
     if midpoint:
         # Rounded to 14 digits, the midpoint of 1.7 and 1.9 is 1.8, not 1.7999999999999998.
         digits = 13.0 - math.floor(math.log10(largest))
         scale = 10.0 ** abs(digits)
         rounded = np.rint(middle * scale) / scale if digits >= 0 else np.rint(middle / scale) * scale
-        return float(rounded) + 0.0 if low <= rounded < high else middle if low <= middle < high else low
-    start, stop = 0, len(between)
-    while stop - start > 1:
-        half = (start + stop) // 2
-        start, stop = (half, stop) if column[between[half]] <= middle + 1e-14 * largest else (start, half)
-    return float(column[between[start]]) + 0.0  # never -0.0
+        rounded = rounded if low <= rounded < high else middle
+        threshold = rounded if threshold < rounded < high else threshold
+    return threshold + 0.0  # never -0.0
 
 
 @step

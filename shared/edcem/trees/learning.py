@@ -7,7 +7,6 @@ import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
 from edcem.kernels import read_only
-from edcem.language import Text
 from edcem.problems import InputError
 from edcem.trees import growing, pruning
 from edcem.trees.nodes import (
@@ -18,6 +17,7 @@ from edcem.trees.nodes import (
     MOST_NODES,
     MOST_SIDES,
     NONE,
+    TOO_LARGE,
     Nodes,
 )
 from edcem.trees.options import TreeOptions
@@ -25,11 +25,6 @@ from edcem.trees.options import TreeOptions
 _ALGORITHMS = {"c45": growing.C45, "id3": growing.ID3, "cart": growing.CART}
 _CELLS_PER_SORT = 250_000
 _NORMAL = NormalDist()
-_TOO_LARGE = Text(
-    "The tree would be too large to keep. Ignore the columns that have very many different values, merge rare "
-    "classes, or set max_depth or a larger min_leaf.",
-    "生成的决策树过大，无法保存。请忽略取值种类极多的列、合并少见的类别，或设置 max_depth、调大 min_leaf。",
-)
 
 
 def learn(
@@ -40,7 +35,7 @@ def learn(
     options: TreeOptions,
     weights: Floats | None = None,
 ) -> Nodes:
-    """`values` is (features, rows); `widths` holds the length of each nominal feature's list, and 0 otherwise."""
+    """`values` is (features, rows). `widths` has the length of each nominal feature's list, and else 0."""
     values, labels = read_only(values), read_only(labels)
     grown = _grow(values, widths, labels, classes, options, weights)
     pruning.cut_back(grown.links, grown.counts, False)
@@ -74,20 +69,17 @@ def _grow(
     options: TreeOptions,
     weights: Floats | None,
 ) -> Nodes:
-    """Room that is never written to costs no memory, so the first guess is generous and nearly always enough."""
+    """Room that is never written to costs no memory, so the first guess is generous."""
     order, rows, lengths = _sorted_rows(values, (widths == 0).nonzero()[0]), len(labels), widths.tolist()
     widest = max([2, *lengths])
     is_cart, most_nodes = options.algorithm == "cart", min(MOST_NODES, MOST_COUNTS // classes)
     if sum(lengths) * classes > MOST_COUNTS:
-        raise InputError.of("tree-too-large", _TOO_LARGE)
+        raise InputError.of("tree-too-large", TOO_LARGE)
     list_room, node_room = (len(order) + 2) * (3 * rows + 8 * widest + 256), (2 + min(widest, 30)) * rows
     while True:
         size = min(node_room, most_nodes)
-        arena, links, thresholds = (
-            np.empty(list_room, np.int64),
-            np.empty((size, 4), np.int32),
-            np.empty(size),
-        )
+        arena, links = np.empty(list_room, np.int64), np.empty((size, 4), np.int32)
+        thresholds = np.empty(size)
         counts, sides = np.empty((size, classes)), np.empty(min(size * widest, MOST_SIDES) * is_cart, np.int8)
         used, sides_used = growing.grow(
             values,
@@ -114,7 +106,7 @@ def _grow(
         elif size < most_nodes:
             node_room *= 8
         else:
-            raise InputError.of("tree-too-large", _TOO_LARGE)
+            raise InputError.of("tree-too-large", TOO_LARGE)
 
 
 def _prune_by_errors(

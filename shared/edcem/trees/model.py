@@ -13,7 +13,7 @@ from edcem.documents.document import Document
 from edcem.files import FilePath, write_file
 from edcem.tables.request import Layout, Source
 from edcem.trees import stored
-from edcem.trees.cases import Feature, Label
+from edcem.trees.cases import Feature, Label, bits
 from edcem.trees.nodes import FEATURE, NONE, SUBSET, Nodes
 from edcem.trees.options import TreeOptions
 from edcem.trees.rules import Rule, rules_of
@@ -35,7 +35,13 @@ class TreeModel:
 
     @cached_property
     def id(self) -> str:
-        return _hash(stored.write(self))
+        """A hash of the content. Numbers go in as their bits, so the way they are printed cannot matter."""
+        nodes, subsets = self.nodes, np.flatnonzero(self.nodes.links[:, SUBSET] != NONE).tolist()
+        words = [self.target, self.classes, self.features, self.options, list(map(self.subset, subsets))]
+        digest = hashlib.sha256(orjson.dumps(words))
+        for numbers in (nodes.links[:, :SUBSET], nodes.thresholds, nodes.counts):
+            digest.update(bits(numbers))
+        return digest.hexdigest()[:32]
 
     @cached_property
     def used(self) -> list[int]:
@@ -58,13 +64,10 @@ class TreeModel:
         return predict(self, prepare_new(table, self, ids, layout))
 
     def to_dict(self) -> dict[str, Any]:
-        content = stored.write(self)
-        if "id" not in vars(self):  # spares a large tree being written twice
-            vars(self)["id"] = _hash(content)
-        return {"id": self.id, **content}
+        return stored.write(self)
 
     def to_json(self) -> bytes:
-        return orjson.dumps(self.to_dict(), option=orjson.OPT_APPEND_NEWLINE)
+        return stored.as_json(self)
 
     def save(self, path: FilePath) -> None:
         write_file(path, [self.to_json()])
@@ -78,7 +81,3 @@ class TreeModel:
     def from_document(cls, document: Document) -> Self:
         """The model of a fit's result, such as one that a server sent."""
         return cls.from_dict({**document.head["model"], "tree": document.head["tree"]})
-
-
-def _hash(content: dict[str, Any]) -> str:
-    return hashlib.sha256(orjson.dumps(content)).hexdigest()[:32]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edcem.arrays import Codes, Floats, Integers
+from edcem.language import Text
 
 # Kernels are compiled with these values: after changing one, delete their cache.
 EPSILON = 1e-6  # weights, gains and errors that are closer than this are equal
@@ -17,6 +18,11 @@ MOST_CLASSES = 1000
 MOST_NODES = 2_000_000
 MOST_COUNTS = 30_000_000  # nodes × classes
 MOST_SIDES = 200_000_000
+TOO_LARGE = Text(
+    "The tree would be too large to keep. Ignore columns that have very many different values, merge rare "
+    "classes, or limit the tree by max_depth or a larger min_leaf.",
+    "生成的决策树过大，无法保存。请忽略取值种类极多的列、合并少见的类别，或用 max_depth、min_leaf 加以限制。",
+)
 
 Sides = NDArray[np.int8]
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from edcem.arrays import Floats, Integers
-from edcem.documents.document import Block, Document
+from edcem.documents.document import Block, Coded, Document
+from edcem.documents.frames import data_frame
 from edcem.trees.cases import Cases, Label
 from edcem.trees.descending import Descent, descend
 from edcem.trees.model import TreeModel
@@ -39,27 +40,21 @@ class Prediction:
     @cached_property
     def paths(self) -> list[list[str]]:
         """Each row's conditions. A path ends in "x = ?" where the row lacks x and so follows every branch."""
-        paths, codes = self._distinct_paths()
-        return [paths[code] for code in codes.tolist()]
+        return Coded(*self._distinct_paths()).json_values()
 
     def to_frame(self) -> "pd.DataFrame":
-        """The label, a column of probabilities for each class, and the path."""
-        import pandas as pd
-
-        index = list(self.cases.ids) or None
-        frame = pd.DataFrame(self.probabilities, index, [f"p({label})" for label in self.model.classes])
-        frame.insert(0, "label", self.labels)
-        return frame.assign(path=["; ".join(path) for path in self.paths])
+        """The columns of the CSV result, in the table's row order."""
+        return data_frame(self.document())
 
     def document(self) -> Document:
         columns: dict[str, Any] = {} if self.cases.rows is None else {"row": self.cases.rows}
         if self.cases.ids:
             columns["id"] = list(self.cases.ids)
         columns |= {
-            "label": self.labels,
+            "label": Coded(self.model.classes, self.descent.labels()),
             "probabilities": Block(list(map(str, self.model.classes)), self.probabilities.T),
             "node": self.descent.stops,
-            "path": self.paths,
+            "path": Coded(*self._distinct_paths()),
         }
         model = {"id": self.model.id, "target": self.model.target}
         return Document(

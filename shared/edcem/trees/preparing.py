@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,11 @@ import numpy as np
 from edcem.arrays import Floats
 from edcem.files import File
 from edcem.language import Text, listed, quoted
-from edcem.problems import InputError, Note, Place
+from edcem.problems import InputError, Note
 from edcem.tables.names import fold
 from edcem.tables.numerals import number
 from edcem.tables.reading import read_table
-from edcem.tables.request import Field, Layout, Request, Source
+from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
 from edcem.tables.table import Table
 from edcem.tables.words import yes_no
 from edcem.trees.cases import Cases, Feature, Label
@@ -32,16 +33,16 @@ def prepare(
     target: str,
     ignore: Sequence[str] = (),
     nominal: Sequence[str] = (),
-    layout: Layout | None = None,
+    layout: Layout | None = FIND_LAYOUT,
 ) -> Cases:
-    """Every column is a feature but the target and those to ignore. `nominal` names numbers that are codes."""
+    """Every column is a feature but the target and those to ignore. `nominal` names columns of codes."""
     ignored = [name for name in _names(ignore) if fold(name) != fold(target)]
     coded = [name for name in _names(nominal) if fold(name) not in map(fold, [target, *ignored])]
     fields = tuple(Field((name,), "text") for name in [target, *coded])
     request = Request(fields=fields, others=True, ignored=tuple((name,) for name in ignored))
-    table = read_table(source, request, layout or Layout())
+    table = read_table(source, request, layout or FIND_LAYOUT)
     has_class = ~np.isnan(table.values[0])
-    rows, notes = int(has_class.sum()), list(table.notes)
+    rows, notes, names = int(has_class.sum()), list(table.notes), _column_names(table)
     _check_target(table, rows)
 
     # Ties between features go to the earlier column, so the sheet's order must be kept.
@@ -53,33 +54,32 @@ def prepare(
             f"Rows left out because they have no class: {left_out:,}.",
             f"有 {left_out:,} 行没有类别，已略去。",
         )
-        notes.append(Note("no-class", text, _name(table, 0)))
+        notes.append(Note("no-class", text, names[0]))
     features = []
     for column, field in zip(values, order, strict=True):
         labels = table.labels.get(field, ())
         if labels and left_out:
-            labels = recode(column, labels)
-        features.append(
-            Feature(_name(table, field), tuple(labels), table.units.get(field), table.headers[field][:-1])
-        )
+            labels = _recode(column, labels)
+        unit = None if field in table.labels else table.units.get(field)
+        features.append(Feature(names[field], tuple(labels), unit))
         notes += _notes_on(features[-1], column)
     classes = _as_typed(table.labels[0], _first_cell(source, target))
     codes = table.values[0][has_class].astype(np.int32)
-    return Cases(tuple(features), values, _name(table, 0), classes, codes, left_out, notes=tuple(notes))
+    return Cases(tuple(features), values, names[0], classes, codes, left_out, notes=tuple(notes))
 
 
 def prepare_new(
-    source: Source, model: "TreeModel", ids: Sequence[str] = (), layout: Layout | None = None
+    source: Source, model: "TreeModel", ids: Sequence[str] = (), layout: Layout | None = FIND_LAYOUT
 ) -> Cases:
     """The columns that the tree tests. A value that training never saw becomes a gap."""
     features = tuple(model.features[place] for place in model.used)
     fields = tuple(
-        Field(feature.header, "text", known=feature.values)
+        Field((feature.name,), "text", known=feature.values)
         if feature.values
-        else Field(feature.header, "number", unit=feature.unit)
+        else Field((feature.name,), "number", unit=feature.unit)
         for feature in features
     )
-    table = read_table(source, Request(tuple((name,) for name in _names(ids)), fields), layout or Layout())
+    table = read_table(source, Request(tuple((name,) for name in _names(ids)), fields), layout or FIND_LAYOUT)
     notes = list(table.notes)
     for field, (feature, column) in enumerate(zip(features, table.values, strict=True)):
         if not feature.values:
@@ -91,7 +91,8 @@ def prepare_new(
             name = quoted(feature.name)
             unseen = listed(label for label, code in zip(labels, codes, strict=True) if math.isnan(code))
             text = Text(
-                f"{name.en} has values that training never saw, which count as unknown: {unseen.en} (rows: {count:,}).",
+                f"{name.en} has values that training never saw, which count as unknown: {unseen.en} "
+                f"(rows: {count:,}).",
                 f"{name.zh}中有训练时未出现的取值，按缺失值处理：{unseen.zh}（共 {count:,} 行）。",
             )
             notes.append(Note("unseen-value", text, feature.name))
@@ -100,7 +101,7 @@ def prepare_new(
     )
 
 
-def recode(column: Floats, labels: Sequence[str]) -> list[str]:
+def _recode(column: Floats, labels: Sequence[str]) -> list[str]:
     """Renumbers a column in place, after rows were dropped. Answers the labels left, as they first appear."""
     known = ~np.isnan(column)
     codes, firsts, positions = np.unique(column[known], return_index=True, return_inverse=True)
@@ -112,8 +113,10 @@ def _names(names: Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(dict.fromkeys(names))
 
 
-def _name(table: Table, field: int) -> str:
-    return " / ".join(table.headers[field])
+def _column_names(table: Table) -> list[str]:
+    """A column's own header, after the groups above it only where another column has the same."""
+    repeats = Counter(fold(header[-1]) for header in table.headers)
+    return [" / ".join(header) if repeats[fold(header[-1])] > 1 else header[-1] for header in table.headers]
 
 
 def _codes_of(labels: Sequence[str], feature: Feature) -> Floats:
@@ -133,7 +136,7 @@ def _truth(label: str) -> float | None:
 
 
 def _check_target(table: Table, rows: int) -> None:
-    labels, place = table.labels.get(0, ()), Place(table.origin.sheet, column=_name(table, 0))
+    labels, place = table.labels.get(0, ()), table.place(0)
     if not rows:
         raise InputError.of("no-class", Text("No row has a class.", "没有任何一行有类别。"), place)
     count, sample = len(labels), [number(label) for label in labels[:MOST_CLASSES]]
@@ -143,9 +146,10 @@ def _check_target(table: Table, rows: int) -> None:
         many = count > _FEW_CLASSES and (fractional or count > rows / 10 or count > MOST_CLASSES)
         if many or (fractional and count > max(3, rows / 2)):
             text = Text(
-                f"The target looks continuous: it holds numbers, with {found.en}. A tree predicts classes, "
-                "so group the numbers into a few, such as low and high.",
-                f"目标列看起来是连续变量：它由数值组成，{found.zh}。决策树预测的是类别，请先把数值分为少数几组，如高、低。",
+                f"The target looks continuous: it holds numbers, with {found.en}. "
+                "A tree predicts classes, so group the numbers into a few, such as low and high.",
+                f"目标列看起来是连续变量：它由数值组成，{found.zh}。"
+                "决策树预测的是类别，请先把数值分为少数几组，如高、低。",
             )
             raise InputError.of("continuous-target", text, place)
     if count > MOST_CLASSES or count == rows > _FEW_CLASSES:
@@ -187,8 +191,8 @@ def _notes_on(feature: Feature, column: Floats) -> Iterator[Note]:
         yield Note("identifier", text, feature.name)
     elif not feature.values and _looks_like_row_number(column):
         text = Text(
-            f"{name.en} looks like a row number. If it is one, ignore it: a tree that tests it learns the order "
-            "of the rows.",
+            f"{name.en} looks like a row number. If it is one, ignore it: a tree that tests it learns the "
+            "order of the rows.",
             f"{name.zh}像是行号或编号。若确实如此，请忽略该列：否则决策树学到的是各行的排列顺序。",
         )
         yield Note("row-number", text, feature.name)

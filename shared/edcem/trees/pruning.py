@@ -1,4 +1,4 @@
-"""Cuts a grown tree back: collapsing, pessimistic pruning, and C4.5's error-based pruning with subtree raising.
+"""Cuts a grown tree back: collapsing, pessimistic pruning, and error-based pruning with subtree raising.
 
 Nodes are changed in place, and a child always comes after its parent. `renumber` then drops what was cut off.
 """
@@ -12,10 +12,9 @@ from edcem.kernels import kernel
 from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Sides
 from edcem.trees.steps import step
 
-# A visit that waits on the stack: the node; its own rows and the rows that it shares, as ranges of the arena; the
-# arena's top; and whether its children are done.
+# A visit that waits on the stack: the node; its own rows and the rows that it shares, as ranges of the
+# arena; the arena's top; and whether its children are done.
 _NODE, _START, _STOP, _SHARED_START, _SHARED_STOP, _TOP, _DONE = range(7)
-_NO_ROOM = -1.0
 _ROW = 0x7FFFFFFF  # masking an index tells the compiler that it is not negative
 
 
@@ -92,9 +91,10 @@ def prune_by_errors(
 ) -> bool:
     """Answers False if the arena was too small, in which case the tree is spoilt.
 
-    One walk does it all. A node is counted afresh on the way down, so to raise a subtree is to take over its test
-    and be visited again. A *trial* sends a node's rows down its largest child, on top of the same stack. Where no
-    gap is involved the child's own rows would land where they already are, so a *short* trial sends only the others.
+    One walk does it all. A node is counted afresh on the way down, so to raise a subtree is to take over its
+    test and be visited again. A *trial* sends a node's rows down its largest child, on top of the same stack.
+    Where no gap is involved, the child's own rows would land where they already are, so a *short* trial sends
+    only the others.
     """
     size, total_rows = len(links), len(labels)
     visits, shares = np.empty((2 * size + 2, 7), np.int64), np.empty(2 * size + 2)

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,17 @@ MOST_ROWS = {"logistic": 100_000, "svm": 3_000}  # an SVM's time grows with the 
 _MOST_VALUES = 50  # a nominal feature's commonest values get a column each
 _CELLS_PER_BLOCK = 2_000_000
 
+Encoder = Callable[[Integers], Floats]  # from rows to a model's inputs
+
 
 @contextmanager
-def quiet() -> Iterator[None]:
-    """Warning filters belong to the process, so they are set once, outside the threads."""
+def shared_settings() -> Iterator[None]:
+    """Settings of the whole process, made once outside the threads. The folds already fill the cores."""
+    import sklearn.linear_model  # noqa: F401  (loads the BLAS that is to be limited)
     from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
         yield
@@ -35,21 +38,38 @@ def fitted(
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import SVC
 
-    for name, model in (("logistic", LogisticRegression(max_iter=1000)), ("svm", SVC())):
+    for name, model in (("logistic", LogisticRegression(max_iter=1000)), ("svm", SVC(kernel="precomputed"))):
         seen = train
         if len(train) > MOST_ROWS[name]:
             seen = np.sort(np.random.RandomState(seed).permutation(train)[: MOST_ROWS[name]])
         encode, labels = _encoder(cases, seen), cases.labels[seen]
-        chosen = (model if labels.min() < labels.max() else DummyClassifier()).fit(encode(seen), labels)
-        yield name, partial(_predict, chosen, encode), seen
+        if name == "svm":
+            encode = _with_rbf_kernel(encode, seen)
+        inputs = encode(seen)
+        chosen = (model if labels.min() < labels.max() else DummyClassifier()).fit(inputs, labels)
+        yield name, _predictor(chosen, encode, seen, inputs), seen
 
 
-def _predict(model: Any, encode: Callable[[Integers], Floats], rows: Integers) -> Integers:
-    blocks = np.array_split(rows, 1 + len(rows) * model.n_features_in_ // _CELLS_PER_BLOCK)
-    return np.concatenate([model.predict(encode(block)) for block in blocks if len(block)])
+def _predictor(model: Any, encode: Encoder, seen: Integers, inputs: Floats) -> Callable[[Integers], Integers]:
+    def predict(rows: Integers) -> Integers:
+        blocks = np.array_split(rows, min(len(rows), 1 + len(rows) * inputs.shape[1] // _CELLS_PER_BLOCK))
+        return np.concatenate(
+            [model.predict(block) for block in ([inputs] if rows is seen else map(encode, blocks))]
+        )
+
+    return predict
 
 
-def _encoder(cases: Cases, seen: Integers) -> Callable[[Integers], Floats]:
+def _with_rbf_kernel(encode: Encoder, seen: Integers) -> Encoder:
+    """The kernel that SVC() uses by default. As a matrix product it takes a fraction of libsvm's time."""
+    from sklearn.metrics.pairwise import rbf_kernel
+
+    base = encode(seen)
+    gamma = 1 / (base.shape[1] * (base.var() or 1))
+    return lambda rows: rbf_kernel(encode(rows), base, gamma)
+
+
+def _encoder(cases: Cases, seen: Integers) -> Encoder:
     """A number is standardised, and its gaps get the mean. A value gets a 0/1 column, and a gap gets none."""
     numeric = [place for place, feature in enumerate(cases.features) if not feature.values]
     block = cases.values[np.ix_(numeric, seen)]
@@ -68,7 +88,9 @@ def _encoder(cases: Cases, seen: Integers) -> Callable[[Integers], Floats]:
             common[place] = commonest[counts[commonest] > 1, None]
 
     def encode(rows: Integers) -> Floats:
-        numbers = np.nan_to_num((cases.values[np.ix_(numeric, rows)] / size - mean) / spread)
+        with np.errstate(over="ignore", invalid="ignore"):
+            numbers = (cases.values[np.ix_(numeric, rows)] / size - mean) / spread
+        numbers = np.nan_to_num(numbers).clip(-1e9, 1e9)
         columns = np.vstack(
             [numbers, *(cases.values[place, rows] == codes for place, codes in common.items())]
         )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from edcem.language import Text
+from edcem.tables.units import PERCENT
 from edcem.trees.cases import Feature, Label
 from edcem.trees.nodes import EPSILON, FEATURE, FIRST, NONE, SUBSET
 
@@ -14,11 +16,6 @@ if TYPE_CHECKING:
     from edcem.trees.model import TreeModel
 
 _MOST_LISTED = 100
-
-
-def exact(number: float) -> str:
-    """The shortest digits that read back as this number, so that a value equal to them goes the same way."""
-    return repr(number).removesuffix(".0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,29 +27,35 @@ class Condition:
     at_most: float | None = None
     values: tuple[str, ...] = ()
     negated: bool = False
+    percent: bool = False  # the cells were typed as 85% and read as 0.85
     _text: str = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.above is None or self.at_most is None:
-            text = f"{self.feature} {self.test}"
-        else:
-            text = f"{exact(self.above)} < {self.feature} ≤ {exact(self.at_most)}"
-        object.__setattr__(self, "_text", text)
+        both = self.above is not None and self.at_most is not None
+        start = f"{self._exact(self.above)} < " if both else ""
+        object.__setattr__(self, "_text", f"{start}{self.feature} {self.test}")
 
     def __str__(self) -> str:
         return self._text
 
     @property
     def test(self) -> str:
-        """What follows the feature's name, where the condition has one side: "≤ 2.5", "= yes"."""
+        """What follows the feature's name: "≤ 2.5", "= yes"."""
         if self.at_most is not None:
-            return f"≤ {exact(self.at_most)}"
+            return f"≤ {self._exact(self.at_most)}"
         if self.above is not None:
-            return f"> {exact(self.above)}"
+            return f"> {self._exact(self.above)}"
         if len(self.values) == 1:
             return f"{'≠' if self.negated else '='} {self.values[0]}"
         shown = [f'"{value}"' if "," in value else value for value in self.values[:_MOST_LISTED]]
-        return f"{'∉' if self.negated else '∈'} {{{', '.join(shown)}{', …' * (len(self.values) > _MOST_LISTED)}}}"
+        more = ", …" * (len(self.values) > _MOST_LISTED)
+        return f"{'∉' if self.negated else '∈'} {{{', '.join(shown)}{more}}}"
+
+    def _exact(self, threshold: float | None) -> str:
+        """The shortest digits that read back as the threshold, so a value equal to them goes the same way."""
+        if self.percent:
+            return f"{Decimal(repr(threshold)).scaleb(2).normalize():f}%"
+        return repr(threshold).removesuffix(".0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,8 +120,10 @@ def condition_of(model: "TreeModel", node: int, earlier: Condition | None = None
         threshold = float(nodes.thresholds[parent])
         above, at_most = (earlier.above, earlier.at_most) if earlier else (None, None)
         if way:
-            return Condition(feature.name, threshold if above is None else max(above, threshold), at_most)
-        return Condition(feature.name, above, threshold if at_most is None else min(at_most, threshold))
+            above = threshold if above is None else max(above, threshold)
+        else:
+            at_most = threshold if at_most is None else min(at_most, threshold)
+        return Condition(feature.name, above, at_most, percent=feature.unit == PERCENT)
     if link[SUBSET] == NONE:
         return Condition(feature.name, values=(feature.values[way],))
     values, negated = model.subset(parent), bool(way)

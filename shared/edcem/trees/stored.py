@@ -1,4 +1,4 @@
-"""The JSON form of a tree model. A file may come from anyone, so reading checks all that a kernel indexes by."""
+"""A tree model as JSON. A file may come from anyone, so reading checks all that a kernel indexes by."""
 
 import math
 import sys
@@ -7,11 +7,24 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import orjson
 
 from edcem.language import Text, quoted
 from edcem.problems import InputError, Place
+from edcem.tables.json_text import load_json
+from edcem.tables.limits import MOST_JSON_VALUES
 from edcem.trees.cases import Feature, Label
-from edcem.trees.nodes import EPSILON, FEATURE, MOST_CLASSES, MOST_COUNTS, MOST_NODES, MOST_SIDES, NONE, Nodes
+from edcem.trees.nodes import (
+    EPSILON,
+    FEATURE,
+    MOST_CLASSES,
+    MOST_COUNTS,
+    MOST_NODES,
+    MOST_SIDES,
+    NONE,
+    TOO_LARGE,
+    Nodes,
+)
 from edcem.trees.options import TreeOptions
 
 if TYPE_CHECKING:
@@ -19,6 +32,7 @@ if TYPE_CHECKING:
 
 FORMAT, VERSION = "edcem-tree", 1
 _HEAVIEST = 1e100
+_MOST_WITH_ZEROS = 1_000_000  # nodes × classes; a larger tree leaves out the counts that are 0
 
 
 def write(model: "TreeModel") -> dict[str, Any]:
@@ -27,6 +41,7 @@ def write(model: "TreeModel") -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
+        "id": model.id,
         "target": model.target,
         "classes": list(model.classes),
         "features": [_write_feature(feature, place in used) for place, feature in enumerate(model.features)],
@@ -35,35 +50,49 @@ def write(model: "TreeModel") -> dict[str, Any]:
     }
 
 
+def as_json(model: "TreeModel") -> bytes:
+    """Refuses a tree that could not be opened again."""
+    content = orjson.dumps(write(model), option=orjson.OPT_APPEND_NEWLINE)
+    if len(content) > MOST_JSON_VALUES:
+        try:
+            load_json(content)
+        except InputError:
+            raise InputError.of("tree-too-large", TOO_LARGE) from None
+    return content
+
+
 def _write_feature(feature: Feature, used: bool) -> dict[str, Any]:
-    optional = {"values": list(feature.values), "unit": feature.unit, "groups": list(feature.groups)}
+    optional = {"values": list(feature.values), "unit": feature.unit}
     given = {key: value for key, value in optional.items() if value}
     return {"name": feature.name, "kind": "nominal" if feature.values else "numeric", **given, "used": used}
 
 
 def _write_nodes(model: "TreeModel") -> list[dict[str, Any]]:
-    nodes, names, entries = model.nodes, list(map(str, model.classes)), []
-    arrays = (nodes.links, nodes.thresholds, nodes.samples, nodes.counts, nodes.labels)
-    for node, (link, threshold, samples, counts, label) in enumerate(
-        zip(*(a.tolist() for a in arrays), strict=True)
-    ):
-        entry = {
-            "samples": samples,
-            "counts": dict(zip(names, counts, strict=True)),
-            "label": model.classes[label],
-        }
-        place, first, ways, subset = link
+    nodes, names = model.nodes, list(map(str, model.classes))
+    if nodes.counts.size <= _MOST_WITH_ZEROS:
+        counts = [dict(zip(names, row, strict=True)) for row in nodes.counts.tolist()]
+    else:
+        counts, (rows, labels) = [{} for _ in range(len(nodes))], nodes.counts.nonzero()
+        for row, label, weight in zip(
+            rows.tolist(), labels.tolist(), nodes.counts[rows, labels].tolist(), strict=True
+        ):
+            counts[row][names[label]] = weight
+    entries: list[dict[str, Any]] = [
+        {"samples": samples, "counts": tally, "label": model.classes[label]}
+        for samples, tally, label in zip(nodes.samples.tolist(), counts, nodes.labels.tolist(), strict=True)
+    ]
+    for node, (place, first, ways, subset) in enumerate(nodes.links.tolist()):
+        entry = entries[node]
         if place != NONE:
             feature = model.features[place]
             entry["feature"] = feature.name
             if not feature.values:
-                entry["threshold"] = threshold
+                entry["threshold"] = nodes.thresholds.item(node)
             elif subset == NONE:
                 entry["values"] = list(feature.values)
             else:
                 entry["subset"] = model.subset(node)
             entry["children"] = list(range(first, first + ways))
-        entries.append(entry)
     return entries
 
 
@@ -72,10 +101,10 @@ def read(content: Any) -> tuple[str, tuple[Label, ...], tuple[Feature, ...], Tre
     if content.get("version") != VERSION:
         version = quoted(content.get("version"))
         text = Text(
-            f"This tree model has version {version.en}, and this edcem reads version {VERSION}. Upgrade edcem.",
-            f"该决策树模型的版本为{version.zh}，而当前 edcem 只能读取版本 {VERSION}。请升级 edcem。",
+            f"This tree has format version {version.en}, which needs a newer edcem.",
+            f"该决策树的格式版本为{version.zh}，需要更新版本的 edcem。",
         )
-        raise InputError.of("model-version", text, Place(path="version"))
+        raise InputError.of("newer-model", text, Place(path="version"))
     target, classes, entries, options = map(content.get, ("target", "classes", "features", "options"))
     _need(isinstance(target, str), "target")
     _need(isinstance(classes, list) and 0 < len(classes) <= MOST_CLASSES, "classes")
@@ -97,11 +126,11 @@ def read(content: Any) -> tuple[str, tuple[Label, ...], tuple[Feature, ...], Tre
 
 def _read_feature(entry: Any, path: str) -> Feature:
     _need(isinstance(entry, Mapping) and isinstance(entry.get("name"), str), path)
-    values, unit, groups = entry.get("values", []), entry.get("unit"), entry.get("groups", [])
+    values, unit = entry.get("values", []), entry.get("unit")
     _need(_is_texts(values) and len(set(values)) == len(values), f"{path}.values")
     _need(entry.get("kind") == ("nominal" if values else "numeric"), f"{path}.kind")
-    _need((unit is None or isinstance(unit, str)) and _is_texts(groups), path)
-    return Feature(entry["name"], tuple(values), unit, tuple(groups))
+    _need(unit is None or isinstance(unit, str), f"{path}.unit")
+    return Feature(entry["name"], tuple(values), unit)
 
 
 def _read_nodes(entries: Any, classes: list[str], features: tuple[Feature, ...]) -> Nodes:
@@ -111,16 +140,17 @@ def _read_nodes(entries: Any, classes: list[str], features: tuple[Feature, ...])
     )
     places = {feature.name: place for place, feature in enumerate(features)}
     codes = [{value: code for code, value in enumerate(feature.values)} for feature in features]
-    order, seen, links, thresholds, counts, sides = [0], {0}, [], [], [], bytearray()
+    labels = {name: label for label, name in enumerate(classes)}
+    counts, sides = np.zeros((len(entries), len(classes))), bytearray()
+    links: list[tuple[int, int, int, int]] = []
+    order, seen, thresholds = [0], {0}, []
     for position in order:
         entry, path = entries[position], f"tree[{position}]"
         _need(isinstance(entry, Mapping) and isinstance(entry.get("counts"), Mapping), path)
-        weights = [entry["counts"].get(name) for name in classes]
-        _need(
-            all(type(weight) in (int, float) and 0 <= weight < _HEAVIEST for weight in weights),
-            f"{path}.counts",
-        )
-        counts.append(weights)
+        for name, weight in entry["counts"].items():
+            if name not in labels or type(weight) not in (int, float) or not 0 <= weight < _HEAVIEST:
+                raise _damaged(f"{path}.counts")
+            counts[len(links), labels[name]] = weight
         if "children" not in entry:
             links.append((NONE, 0, 0, NONE))
             thresholds.append(math.nan)
@@ -151,8 +181,7 @@ def _read_nodes(entries: Any, classes: list[str], features: tuple[Feature, ...])
             seen.add(child)
             order.append(child)
     _need(len(order) == len(entries), "tree")
-    arrays = (np.array(links, np.int32), np.array(thresholds, float), np.array(counts, float))
-    nodes = Nodes(*arrays, np.frombuffer(sides, np.int8).copy())
+    nodes = Nodes(np.array(links, np.int32), np.array(thresholds, float), counts, np.array(sides, np.int8))
     _need(nodes.samples[0] >= EPSILON, "tree[0].counts")
     # Gaps are shared out by these weights, so probabilities would not sum to 1 if they did not add up.
     below = np.bincount(nodes.parents[1:], nodes.samples[1:], len(nodes))
@@ -167,8 +196,12 @@ def _is_texts(value: Any) -> bool:
 
 def _need(sound: object, path: str) -> None:
     if not sound:
-        text = Text(
-            "This part of the tree model is missing or damaged. Use a file as `edcem tree fit` saved it.",
-            "决策树模型的这一部分缺失或已损坏。请使用 `edcem tree fit` 保存的原始文件。",
-        )
-        raise InputError.of("bad-model", text, Place(path=path))
+        raise _damaged(path)
+
+
+def _damaged(path: str) -> InputError:
+    text = Text(
+        "This part of the tree model is missing or damaged. Use a file as `edcem tree fit` saved it.",
+        "决策树模型的这一部分缺失或已损坏。请使用 `edcem tree fit` 保存的原始文件。",
+    )
+    return InputError.of("bad-model", text, Place(path=path))

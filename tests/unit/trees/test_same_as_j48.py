@@ -1,4 +1,4 @@
-"""With the default options the tree is J48's: on the reference sets, and on random tables that Weka is run on."""
+"""The tree is J48's: on the reference sets, and on random tables that Weka is run on."""
 
 import json
 
@@ -8,13 +8,16 @@ import pytest
 
 from benchmarks import j48
 from edcem.trees.api import fit_tree
-from edcem.trees.cases import Cases, Feature
 from edcem.trees.classifier import C45Classifier
 from edcem.trees.fitting import fit
 from edcem.trees.options import TreeOptions
 from edcem.trees.prediction import predict
+from tests.unit.trees.random_tables import random_cases
 
-UCI = "breast-w cmc colic dermatology heart-c heart-h heart-statlog hepatitis hypothyroid iris labor sick soybean vote"
+UCI = (
+    "breast-w cmc colic dermatology heart-c heart-h heart-statlog hepatitis hypothyroid iris labor sick "
+    "soybean vote"
+)
 CORNERS = "all-many-valued fractional-error largest-child-tie many-valued zero-gain"
 SETS = [*UCI.split(), *(f"corners/{name}" for name in CORNERS.split())]
 
@@ -47,26 +50,6 @@ def test_reference_sets_give_the_trees_of_j48(reference_data, name, pruning, suf
 
     assert_same_tree(from_file.to_dict()["tree"], expected)
     assert_same_tree(from_frame.to_dict()["tree"], expected)
-
-
-def random_cases(seed):
-    """Whole numbers, since J48's tree depends on a column's unit otherwise."""
-    random = np.random.default_rng(seed)
-    rows, classes = int(random.choice([8, 20, 60, 200, 700])), int(random.choice([2, 2, 3, 5, 12]))
-    features, columns, signal = [], [], random.normal(size=rows) * random.choice([0.2, 1])
-    for place in range(random.integers(1, 8)):
-        width = int(random.choice([2, 3, 6, 25, 1000]))
-        column = random.integers(width, size=rows).astype(float)
-        nominal = width < 1000 and random.random() < 0.45
-        signal += (
-            random.normal(size=width)[column.astype(int)] if nominal else random.normal() * 3 * column / width
-        )
-        column[random.random(rows) < random.choice([0, 0, 0.05, 0.3, 0.8]) * (seed % 3 > 0)] = np.nan
-        codes, values = pd.factorize(column)
-        features.append(Feature(f"f{place}", tuple(map(str, values)) if nominal else ()))
-        columns.append(np.where(codes < 0, np.nan, codes) if nominal else column)
-    labels, names = pd.factorize(signal.argsort().argsort() * classes // rows)
-    return Cases(tuple(features), np.array(columns), "y", tuple(names.tolist()), labels.astype(np.int32))
 
 
 def branches(tree):

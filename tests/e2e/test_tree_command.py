@@ -1,0 +1,124 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from edcem.trees.example import TARGET, example_table
+from edcem_cli.main import run
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("EDCEM_SERVER", raising=False)
+    table = example_table().rename_axis("Id").rename(lambda row: row + 1)
+    table.to_csv("data.csv")
+    return tmp_path
+
+
+def printed(capsys, *arguments):
+    assert run(["tree", *arguments]) == 0
+    return capsys.readouterr()
+
+
+FIT = ("fit", "data.csv", "--target", TARGET, "--ignore", "Id")
+COMPARE = ("compare", *FIT[1:], "--splits", "8:2", "--folds", "0")
+
+
+def test_a_saved_tree_predicts_what_its_fit_reported(capsys):
+    fitted = json.loads(printed(capsys, *FIT, "--save-model", "tree.json", "--format", "json").out)
+
+    predict = ("predict", "data.csv", "--model", "tree.json", "--id", "Id")
+    result = json.loads(printed(capsys, *predict, "--format", "json").out)
+
+    right = sum(
+        item["label"] == label for item, label in zip(result["items"], example_table()[TARGET], strict=True)
+    )
+    assert right == fitted["summary"]["correct"] > 560
+    assert result["model"]["id"] == fitted["model"]["id"]
+    assert fitted["tree"][0]["counts"] == {"malignant": 212, "benign": 357}
+    assert printed(capsys, *predict, "--format", "csv").out.startswith(
+        "row,id,label,malignant,benign,node,path"
+    )
+    assert "worst area >" in printed(capsys, *predict).out.splitlines()[2]
+
+
+def test_options_reach_the_tree(capsys):
+    options = [
+        "--algorithm",
+        "cart",
+        "--pruning",
+        "pessimistic",
+        "--thresholds",
+        "midpoint",
+        "--max-depth",
+        "1",
+    ]
+
+    lines = printed(capsys, *FIT, *options).out.splitlines()
+
+    assert lines[2].split() == ["benign", "379", "91.3%", "worst", "radius", "≤", "16.795"]
+
+
+def test_notes_go_to_stderr_in_the_users_language(capsys, monkeypatch):
+    monkeypatch.setenv("EDCEM_LANG", "zh")
+
+    result = printed(capsys, *FIT[:4])
+
+    assert "支持数" in result.out
+    assert "“Id”像是行号" in result.err
+
+
+@pytest.mark.parametrize(("name", "start"), [("tree.svg", "<svg"), ("tree.DOT", "digraph")])
+def test_the_suffix_chooses_the_drawing(capsys, folder, name, start):
+    assert printed(capsys, *FIT, "-o", name).out == ""
+    assert (folder / name).read_text("utf-8").startswith(start)
+
+
+@pytest.mark.parametrize("command", [FIT, COMPARE], ids=["fit", "compare"])
+def test_reports_are_written(capsys, folder, command):
+    for suffix in ("html", "docx", "xlsx"):
+        printed(capsys, *command, "-o", f"report.{suffix}")
+
+    assert "malignant" in (folder / "report.html").read_text("utf-8")
+    assert zipfile.is_zipfile("report.docx")
+    assert zipfile.is_zipfile("report.xlsx")
+
+
+def test_compare_shows_the_baseline_the_interval_and_each_class(capsys):
+    lines = printed(capsys, *COMPARE).out.splitlines()
+
+    assert " ".join(lines[7].split()) == "8:2 Majority class 285/455 62.6% 72/114 63.2% 54.0% - 71.4%"
+    assert lines[-4].split() == ["class", "as", "malignant", "as", "benign", "sensitivity", "specificity"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("fit", "data.csv", "--target", "diagnosys"), '"diagnosis"'),
+        (("fit", "data.csv", "--target", "mean radius"), "looks continuous"),
+        ((*FIT, "--ignore", "nothing"), "nothing"),
+        ((*FIT, "--confidence", "0.9"), "at most 0.5"),
+        ((*FIT, "-o", "tree.png"), ".svg"),
+        ((*FIT, "--save-model", "data.csv"), "overwrite"),
+        ((*COMPARE, "--splits", "80%"), "such as 8:2"),
+        (("predict", "data.csv", "--model", "data.csv"), "not valid JSON"),
+    ],
+)
+def test_bad_input_exits_with_2_and_says_why(capsys, arguments, message):
+    assert run(["tree", *arguments]) == 2
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [(("fit", "--help"), {"numpy"}), ((*FIT, "-o", "tree.svg"), {"sklearn", "pandas"})],
+)
+def test_a_command_loads_only_what_it_needs(arguments, unwanted):
+    script = "import sys; from edcem_cli.main import run; assert not run(sys.argv[1:]); print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", script, "tree", *arguments], encoding="utf-8")
+
+    assert not unwanted & set(loaded.split())

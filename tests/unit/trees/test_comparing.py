@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix, recall_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from edcem import C45Classifier, InputError, compare_trees
+from edcem.trees import rivals
+from edcem.trees.comparing import held_out
+from edcem.trees.example import TARGET, example_table
+from edcem.trees.options import CompareOptions
+
+
+def test_splits_and_folds_are_stratified_and_seeded():
+    labels = np.random.default_rng(0).choice(4, 87, p=[0.5, 0.25, 0.15, 0.1])
+
+    held = list(held_out(labels, CompareOptions()))
+
+    assert [len(test) for _, test in held[:3]] == [17, 26, 35]
+    assert sorted(np.concatenate([test for _, test in held[3:]])) == list(range(87))
+    for _, test in held:
+        assert (
+            np.abs(np.bincount(labels[test], minlength=4) - np.bincount(labels) * len(test) / 87).max() <= 1
+        )
+    assert np.array_equal(next(held_out(labels, CompareOptions()))[1], held[0][1])
+    assert not np.array_equal(next(held_out(labels, CompareOptions(seed=1)))[1], held[0][1])
+
+
+def test_each_figure_is_what_that_model_gives_alone_on_the_same_rows():
+    table = example_table()
+    X, y = table.drop(columns=TARGET), pd.factorize(table[TARGET])[0]
+    test = next(held_out(y, CompareOptions("7:3")))[1]
+    train = X.index.difference(test)
+    models = {
+        "c45": C45Classifier(),
+        "id3": C45Classifier("id3"),
+        "cart": C45Classifier("cart"),
+        "logistic": make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(max_iter=1000)),
+        "svm": make_pipeline(SimpleImputer(), StandardScaler(), SVC()),
+    }
+
+    *results, majority = compare_trees(table, TARGET, splits="7:3", folds=0).document().records()
+
+    for result, (name, model) in zip(results, models.items(), strict=True):
+        predicted = model.fit(X.loc[train], y[train]).predict(X.loc[test])
+        interval = binomtest(result["test_correct"], len(test)).proportion_ci(method="wilson")
+        assert result["model"] == name
+        assert result["confusion"] == confusion_matrix(y[test], predicted).tolist()
+        assert result["train_accuracy"] == model.score(X.loc[train], y[train])
+        assert result["sensitivity"]["malignant"] == recall_score(y[test], predicted, pos_label=0)
+        assert result["specificity"]["malignant"] == recall_score(y[test], predicted, pos_label=1)
+        assert (result["low"], result["high"]) == pytest.approx(tuple(interval))
+    assert majority["test_accuracy"] == y[test].mean()
+
+
+def noise(rows):
+    random = np.random.default_rng(0)
+    table = {"x": random.normal(size=rows) * 1e200, "k": random.choice(["p", "q", None], rows), "empty": None}
+    return pd.DataFrame({**table, "y": ["rare", *random.choice(["a", "b"], rows - 1)]})
+
+
+def test_a_tree_that_learnt_nothing_is_called_no_better_than_the_baseline():
+    result = compare_trees(noise(60), "y", splits=[], folds=3, algorithm="cart")
+
+    assert [note.code for note in result.notes] == ["rare-class", "no-better-than-baseline"]
+    assert result.to_frame().index[0] == ("3-fold", "cart")
+    assert set(result.to_frame()["test_rows"]) == {60}
+    assert set(result.to_frame()["train_rows"]) == {120}
+
+
+def test_an_svm_learns_from_a_sample_of_a_large_table_and_says_so(monkeypatch):
+    monkeypatch.setitem(rivals.MOST_ROWS, "svm", 20)
+
+    result = compare_trees(noise(60), "y", splits="1:1", folds=0)
+
+    assert result.to_frame()["train_rows"].tolist() == [30, 30, 30, 30, 20, 30]
+    assert ("sampled", "svm") in [(note.code, note.subject) for note in result.notes]
+
+
+def test_a_fold_that_trains_on_one_class_still_gets_figures():
+    result = compare_trees(pd.DataFrame({"x": [1, 2, 3, 4], "y": list("aaab")}), "y", splits=[], folds=4)
+
+    assert set(result.to_frame()["test_correct"]) == {3}
+
+
+@pytest.mark.parametrize(
+    "options", [{"splits": "8-2"}, {"splits": "8:0"}, {"folds": 1}, {"splits": "", "folds": 0}]
+)
+def test_a_bad_way_to_hold_rows_back_is_refused(options):
+    with pytest.raises(InputError, match="Must be"):
+        CompareOptions(**options)
+
+
+def test_more_folds_than_rows_is_refused():
+    with pytest.raises(InputError, match="10 rows"):
+        compare_trees(noise(9), "y")
