@@ -7,9 +7,10 @@ import math
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import kernel
+from edcem.tables.scanning import EACH_BYTE, TOP_BITS, eight_bytes, first_marked, scanner, signed, unsigned
 from edcem.tables.sheet import EMPTY, LENGTH_BITS, LENGTH_MASK, START_MASK, TEXT, Bytes
 
 # How a numeral is written. The first four, with nothing around them, are only counted.
@@ -32,7 +33,9 @@ FIELD, STYLE, COUNT, FIRST, CELL, PREFIX, SUFFIX = range(7)
 _SPACE, _PERCENT, _APOSTROPHE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _E = b" %'+,-.09e"
 _LEAST_POWER, _MOST_POWER = -342, 308
 _TENS = np.array([float(10**power) for power in range(23)])
-_ROWS_AT_ONCE = 128
+_WHOLE_TENS = np.array([10**power for power in range(20)], np.uint64)
+_TWOS = np.ldexp(1.0, np.arange(-1074, 1024))
+_ROWS_AT_ONCE = 16
 
 
 def _leading_bits(power: int) -> tuple[int, int]:
@@ -46,60 +49,60 @@ def _leading_bits(power: int) -> tuple[int, int]:
 
 
 _FIVES = np.array([_leading_bits(power) for power in range(_LEAST_POWER, _MOST_POWER + 1)], np.uint64)
-# numba gives int(byte) the type of the byte, and mixes signed with unsigned as float.
-_I: Any = np.int64
-_U: Any = np.uint64
 
 
-@kernel
+@scanner
 def _product(a: np.uint64, b: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The high and low halves of a × b."""
-    half, mask = _U(32), _U(0xFFFFFFFF)
+    half, mask = unsigned(32), unsigned(0xFFFFFFFF)
     middle = (a >> half) * (b & mask) + ((a & mask) * (b & mask) >> half)
     carry = (a & mask) * (b >> half) + (middle & mask)
     return (a >> half) * (b >> half) + (middle >> half) + (carry >> half), a * b
 
 
-@kernel
+@scanner
 def _nearest_float(digits: np.uint64, power: int) -> float:
     """digits × 10 ** power, correctly rounded (Eisel and Lemire's method)."""
-    if digits <= _U(1 << 53) and -22 <= power <= 22:
+    if digits <= unsigned(1 << 53) and -22 <= power <= 22:
         return float(digits * _TENS[power] if power >= 0 else digits / _TENS[-power])
-    if digits == _U(0) or power < _LEAST_POWER:
+    if digits == unsigned(0) or power < _LEAST_POWER:
         return 0.0
     if power > _MOST_POWER:
         return math.inf
-    zeros = 0
-    for step in (32, 16, 8, 4, 2, 1):
-        shift = step if digits >> _U(64 - step) == _U(0) else 0
-        digits, zeros = digits << _U(shift), zeros + shift
+    zeros = signed(leading_zeros(digits))
+    digits <<= unsigned(zeros)
     high, low = _product(digits, _FIVES[power - _LEAST_POWER, 0])
-    if high & _U(0x1FF) == _U(0x1FF):
+    if high & unsigned(0x1FF) == unsigned(0x1FF):
         more = _product(digits, _FIVES[power - _LEAST_POWER, 1])[0]
         low += more
-        high += _U(more > low)
-    top = _I(high >> _U(63))
-    mantissa = _I(high >> _U(top + 9))
+        high += unsigned(more > low)
+    top = signed(high >> unsigned(63))
+    mantissa = signed(high >> unsigned(top + 9))
     exponent = (217_706 * power >> 16) + top - zeros + 11
     if exponent < -1074:
-        mantissa, exponent = mantissa >> min(-1074 - exponent, 63), _I(-1074)
-    elif low <= _U(1) and -4 <= power <= 23 and mantissa & 3 == 1 and _U(mantissa) << _U(top + 9) == high:
+        mantissa, exponent = mantissa >> min(-1074 - exponent, 63), signed(-1074)
+    elif (
+        low <= unsigned(1)
+        and -4 <= power <= 23
+        and mantissa & 3 == 1
+        and unsigned(mantissa) << unsigned(top + 9) == high
+    ):
         mantissa -= 1  # exactly half way, so round to even
-    return math.ldexp(float((mantissa + 1) >> 1), exponent)
+    return float(((mantissa + 1) >> 1) * _TWOS[min(exponent, 1023) + 1074])
 
 
-@kernel
+@scanner
 def _symbol(text: Bytes, at: int, end: int) -> tuple[int, int]:
     """The character at `at`, with full-width forms and special spaces as ASCII; and where the next starts."""
     if at >= end:
         return 0, at
-    byte = _I(text[_U(at)])
+    byte = signed(text[unsigned(at)])
     if byte < 0x80:
         return byte, at + 1
     if byte == 0xC2 and at + 1 < end and text[at + 1] == 0xA0:
         return _SPACE, at + 2
     if byte >> 4 == 0xE and at + 2 < end:
-        code = (byte & 15) << 12 | (_I(text[at + 1]) & 63) << 6 | _I(text[at + 2]) & 63
+        code = (byte & 15) << 12 | (signed(text[at + 1]) & 63) << 6 | signed(text[at + 2]) & 63
         if 0xFF01 <= code <= 0xFF5E:
             return code - 0xFEE0, at + 3
         if code == 0x202F or code == 0x2009 or code == 0x3000:
@@ -108,7 +111,43 @@ def _symbol(text: Bytes, at: int, end: int) -> tuple[int, int]:
     return byte, at + 1
 
 
-@kernel
+@scanner
+def _non_digits(word: Any) -> Any:
+    """Marks the bytes that are over 9."""
+    return (word + EACH_BYTE * unsigned(0x76) | word) & TOP_BITS
+
+
+@scanner
+def _eight_digits(word: Any) -> Any:
+    word = word * unsigned(10 << 8 | 1) >> unsigned(8) & unsigned(0x00FF00FF00FF00FF)
+    word = word * unsigned(100 << 16 | 1) >> unsigned(16) & unsigned(0x0000FFFF0000FFFF)
+    return word * unsigned(10_000 << 32 | 1) >> unsigned(32)
+
+
+@scanner
+def _short_numeral(text: Bytes, start: int, end: int) -> tuple[int, float]:
+    """The usual cell, such as -12.5, read with no loop over its digits. Any other is left to `_numeral`."""
+    negative = text[unsigned(start)] == _MINUS
+    start += negative
+    length = end - start
+    if not 0 < length <= 8 or start + 8 > len(text):
+        return WORDS, math.nan
+    word = eight_bytes(text, start) ^ EACH_BYTE * unsigned(_ZERO)
+    zero_first = word & unsigned(0xFF) == unsigned(0)
+    word <<= unsigned(64 - 8 * length)
+    marks, style, decimals = _non_digits(word), WHOLE, 0
+    if marks:
+        point, decimals = marks >> unsigned(7), 7 - first_marked(marks)
+        if marks & (marks - unsigned(1)) or word & point * unsigned(0xFF) != point * unsigned(_POINT ^ _ZERO):
+            return WORDS, math.nan
+        word = word & ~((point << unsigned(8)) - unsigned(1)) | (word & (point - unsigned(1))) << unsigned(8)
+        style = POINT + ((decimals == 3) & (length > 4) & (length < 8) & (not zero_first))
+    if not decimals and (marks or (zero_first and length > 1)):
+        return WORDS, math.nan
+    return style, signed(_eight_digits(word)) / _TENS[decimals] * (1 - 2 * negative)
+
+
+@scanner
 def _numeral(text: Bytes, start: int, end: int, mode: int) -> tuple[int, float, int, int]:
     """The first numeral in a text: its style, value, start and end. A percent sign after it divides by 100.
 
@@ -127,19 +166,26 @@ def _numeral(text: Bytes, start: int, end: int, mode: int) -> tuple[int, float, 
             break
         first, at, sign = after, after, 1.0
         symbol, after = _symbol(text, at, end)
-    digits, power, run, lead, marks, first_mark, mark = _U(0), 0, 0, 0, 0, 0, 0
+    digits, power, run, lead, marks, first_mark, mark = unsigned(0), 0, 0, 0, 0, 0, 0
     zero_first, regular = symbol == _ZERO, True
     while True:
+        count = 8
+        while count == 8 and at + 8 <= len(text):
+            word = eight_bytes(text, at) ^ EACH_BYTE * unsigned(_ZERO)
+            others = _non_digits(word)
+            count = min(first_marked(others) if others else 8, end - at)
+            if not count or digits >= _WHOLE_TENS[19 - count]:
+                break
+            digits = digits * _WHOLE_TENS[count] + _eight_digits(word << unsigned(64 - 8 * count))
+            at, run = at + count, run + count
+        symbol, after = _symbol(text, at, end)
         while _ZERO <= symbol <= _NINE:
-            if digits < _U(10**18):
-                digits = digits * _U(10) + _U(symbol - _ZERO)
+            if digits < unsigned(10**18):
+                digits = digits * unsigned(10) + unsigned(symbol - _ZERO)
             else:
                 power += 1
             at, run = after, run + 1
-            if at < end and text[_U(at)] < 0x80:
-                symbol, after = _I(text[_U(at)]), at + 1
-            else:
-                symbol, after = _symbol(text, at, end)
+            symbol, after = _symbol(text, at, end)
         if symbol != _POINT and symbol != _COMMA and symbol != _SPACE and symbol != _APOSTROPHE:
             break
         following, beyond = _symbol(text, after, end)
@@ -193,21 +239,20 @@ def first_numeral(text: bytes, mode: int) -> tuple[int, float, int, int]:
     return _numeral(np.frombuffer(text, np.uint8), 0, len(text), mode)
 
 
-@kernel
-def stored_numbers(cells: Integers, text: Bytes) -> Floats:
+@scanner
+def read_stored(cells: Integers, text: Bytes, values: Floats) -> None:
     """The value of each cell that is one numeral with a decimal point and nothing else, otherwise NaN."""
-    values = np.full(len(cells), np.nan)
-    for at, cell in enumerate(cells):
+    for at in range(len(cells)):
+        cell, values[at] = cells[at], math.nan
         if cell >= TEXT:
             start = (cell >> LENGTH_BITS) & START_MASK
             end = start + (cell & LENGTH_MASK)
-            style, value, first, last = _numeral(text, start, end, _I(BY_POINT))
+            style, value, first, last = _numeral(text, start, end, signed(BY_POINT))
             if style != WORDS and first == start and last == end:
                 values[at] = value
-    return values
 
 
-@kernel
+@scanner
 def _same(text: Bytes, one: int, other: int) -> bool:
     if one == other:
         return True
@@ -220,17 +265,17 @@ def _same(text: Bytes, one: int, other: int) -> bool:
     return True
 
 
-@kernel
+@scanner
 def _hash(text: Bytes, cell: int, seed: int) -> int:
     if cell < TEXT:
         return (seed ^ cell ^ cell >> 32) * 0x2545F4914F6CDD1D
     start = (cell >> LENGTH_BITS) & START_MASK
     for at in range(start, start + (cell & LENGTH_MASK)):
-        seed = (seed ^ _I(text[_U(at)])) * 0x2545F4914F6CDD1D
+        seed = (seed ^ signed(text[unsigned(at)])) * 0x2545F4914F6CDD1D
     return seed
 
 
-@kernel
+@scanner
 def count_cells(
     cells: Integers,
     formats: Bytes,
@@ -242,36 +287,41 @@ def count_cells(
     members: Codes,
     counts: Integers,
     kinds: Integers,
+    slots: Codes,
 ) -> int:
     """Read `cells[rows[item] + columns[field]]`, for every field and item.
 
     values (fields, items) gets each numeral's value. A plain number is counted in counts (fields, COUNTED).
     Any other cell gets its kind, from 1, in members (fields, items), which starts as zeros.
-    Returns how many rows of `kinds` are used, or -1 if it is too short. Its length is a power of two.
+    Returns how many rows of `kinds` are used, or -1 if it is too short. `slots` is the hash table: zeros,
+    and a power of two that is twice as long.
     """
-    slots, used = np.zeros(2 * len(kinds), np.int32), 1
+    used = 1
     numbers = cells.view(np.float64)
     for top in range(0, len(rows), _ROWS_AT_ONCE):
         for field in range(len(columns)):
             mode, column = modes[field], columns[field]
             for item in range(top, min(top + _ROWS_AT_ONCE, len(rows))):
-                at = _U(rows[item] + column)
+                at = unsigned(rows[item] + column)
                 cell, style, value, prefix, suffix = cells[at], WORDS, math.nan, EMPTY, EMPTY
                 if mode == AS_TYPED:
                     prefix = cell
                 elif cell >= TEXT:
                     start = (cell >> LENGTH_BITS) & START_MASK
                     end = start + (cell & LENGTH_MASK)
-                    style, value, first, last = _numeral(text, start, end, mode)
-                    if first > start:
-                        prefix = cell - (end - first)
-                    if last < end:
-                        suffix = TEXT | last << LENGTH_BITS | (end - last)
+                    if mode == BY_POINT:
+                        style, value = _short_numeral(text, start, end)
+                    if style == WORDS:
+                        style, value, first, last = _numeral(text, start, end, mode)
+                        if first > start:
+                            prefix = cell - (end - first)
+                        if last < end:
+                            suffix = TEXT | last << LENGTH_BITS | (end - last)
                 elif cell != EMPTY:
                     value = numbers[at]
                     style = INFINITE if abs(value) == math.inf else STORED
                     if len(formats) and formats[at]:
-                        suffix = _I(formats[at])
+                        suffix = signed(formats[at])
                 values[field, item] = value + 0.0  # -0.0 becomes 0.0
                 if cell == EMPTY:
                     continue
@@ -281,7 +331,7 @@ def count_cells(
                 mixed = _hash(text, suffix, _hash(text, prefix, field << 4 | style))
                 slot = (mixed >> 32) & (len(slots) - 1)
                 while True:
-                    kind = _I(slots[slot])
+                    kind = signed(slots[slot])
                     if kind == 0:
                         break
                     if kinds[kind, FIELD] == field and kinds[kind, STYLE] == style:  # noqa: SIM102
@@ -302,7 +352,7 @@ def count_cells(
     return used
 
 
-@kernel
+@scanner
 def settle(values: Floats, members: Codes, fields: Integers, factors: Floats, constants: Floats) -> None:
     """In these fields, multiply each cell by its kind's factor or, if that is 0, set it to the kind's constant."""
     for field in fields:

@@ -54,7 +54,8 @@ class Tally:
         while used < 0:
             self.members = np.zeros(values.shape, np.int32)
             counts, kinds = np.zeros((len(places), census.COUNTED), np.int64), np.empty((room, 7), np.int64)
-            used = census.count_cells(*source, *wanted, values, self.members, counts, kinds)
+            slots = np.zeros(2 * room, np.int32)
+            used = census.count_cells(*source, *wanted, values, self.members, counts, kinds, slots)
             room *= 16
         self.values = values
         self.counts: list[list[int]] = counts.tolist()

@@ -7,7 +7,7 @@ from edcem.files import File
 from edcem.language import Text, quoted
 from edcem.problems import InputError
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 _CHUNK = 2**20
 
 
@@ -26,9 +26,12 @@ def to_utf8(file: File, encoding: str | None = None) -> tuple[bytes, str]:
         import chardet
 
         found = chardet.detect(
-            content[start : start + _CHUNK], include_encodings=_ENCODINGS, compat_names=False
+            content[start : start + _CHUNK],
+            include_encodings=_ENCODINGS,
+            compat_names=False,
+            no_match_encoding=None,
         )
-        encoding = found["encoding"] or "utf-8"
+        encoding = found["encoding"] or "cp1252"
     try:
         "".encode(encoding)  # refuses codecs that are not for text, such as zlib
         parts = [part.encode() for part in codecs.iterdecode(_chunks(content), encoding)]

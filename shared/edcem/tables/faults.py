@@ -10,6 +10,12 @@ from edcem.tables.sheet import UNCOMPUTED
 _AT_LEAST = 3
 
 
+class Problems(list[Problem]):
+    """At most MOST_PROBLEMS of them. `total` counts them all."""
+
+    total = 0
+
+
 class Faults:
     def __init__(self) -> None:
         self.total = 0
@@ -20,21 +26,20 @@ class Faults:
         self.total += 1
         self._kept.append((0, problem))
 
-    def room(self, topic: object) -> int:
-        """How many more problems of one column, or of one sort, are worth describing."""
-        return max(MOST_PROBLEMS - len(self._kept), _AT_LEAST - self._by_topic.get(topic, 0), 0)
-
     def add_each(self, topic: object, places: Integers, describe: Callable[[int], Problem]) -> None:
+        """A problem at each place. `topic` is the column, or the sort of problem, that they count against."""
         self.total += len(places)
-        described = places[: self.room(topic)].tolist()
         before = self._by_topic.get(topic, 0)
+        described = places[: max(MOST_PROBLEMS - len(self._kept), _AT_LEAST - before, 0)].tolist()
         self._kept += [(rank, describe(place)) for rank, place in enumerate(described, before)]
         self._by_topic[topic] = before + len(described)
 
-    def problems(self) -> list[Problem]:
+    def problems(self) -> Problems:
         """Those of the whole table first, then by row."""
         kept = sorted(self._kept, key=lambda entry: entry[0])[:MOST_PROBLEMS]
-        return sorted((problem for _, problem in kept), key=lambda problem: problem.place.row or 0)
+        problems = Problems(sorted((problem for _, problem in kept), key=lambda one: one.place.row or 0))
+        problems.total = self.total
+        return problems
 
 
 def failed_formula(cell: str) -> Text:

@@ -119,9 +119,8 @@ class _Search:
             return False
         has_id = any(column is not None for column in id_columns)
         if self._is_units(row, above):
-            # A row of gaps could be a patient, unless it is all dashes and the rows below use none.
-            dashes = set(cells) <= {"", "-"} and not any("-" in line for line in below)
-            return bool(words) or has_id or dashes
+            # A row of gaps could be a patient who needs a prediction.
+            return bool(words) or has_id or (self.wanted.others and not any("-" in line for line in below))
         first = next((column for column, cell in enumerate(above[-1]) if cell), len(cells))
         if any(column > first and not above[-1][column] for column in words) and len(words) > 1:
             return bool(below)

@@ -42,7 +42,10 @@ def read_ids(body: Body, columns: list[int], header: Header) -> list[str]:
                 if FAILED_FORMULA.fullmatch(name)
             }
             refuse("formula-error", failed, column)
-    if len(set(ids)) < len(ids):
+    hashes = np.sort(
+        np.fromiter(map(hash, ids), np.int64, len(ids))
+    )  # a set of a million takes three times as long
+    if (hashes[1:] == hashes[:-1]).any():
         first: dict[str, int] = {}
         repeats = [
             item for item, name in enumerate(ids) if parts[0][item] and first.setdefault(name, item) != item
@@ -63,7 +66,6 @@ def read_ids(body: Body, columns: list[int], header: Header) -> list[str]:
 
 def _tidy(names: list[str]) -> list[str]:
     """On one line each, and without the spaces of other scripts at their ends."""
-    joined = "".join(names)
-    if joined.isprintable():
+    if "".join(names).isprintable():
         return names
-    return [" ".join(name.replace("\u200b", "").replace("\ufeff", "").split()) for name in names]
+    return [name if name.isprintable() else " ".join(name.strip("\u200b\ufeff").split()) for name in names]

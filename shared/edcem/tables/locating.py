@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,23 +19,14 @@ from edcem.tables.matching import Wanted
 from edcem.tables.names import fold
 from edcem.tables.request import Layout, Source
 from edcem.tables.sheet import EMPTY, Sheet
-from edcem.tables.units import split_unit
 
 _PEEKED_ROWS = 500
 _SEARCHED_COLUMNS = 6
 _SEARCHED_DOWN = 2_500
-_SCHEME_NAMES = {
-    "指标",
-    "一级指标",
-    "二级指标",
-    "三级指标",
-    "指标名称",
-    "评价指标",
-    "indicator",
-    "indicators",
-    "level1",
-}
-_SCHEME_SETTINGS = {"方向", "指标方向", "direction", "better"}
+_SCHEME_NAMES = {"指标", "一级指标", "二级指标", "三级指标", "指标名称", "评价指标", "维度"}
+_SCHEME_NAMES |= {"indicator", "indicators", "level1"}
+_SCHEME_SETTINGS = {"方向", "指标方向", "类型", "direction", "better", "kind"}
+_WEIGHTS = {"权重", "weight"}
 
 
 def open_sheet(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
@@ -66,19 +58,34 @@ def _load(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
     return read_records([source])
 
 
+class _Merit(NamedTuple):
+    """How likely a sheet is to be the one that is meant, with the weightiest sign first."""
+
+    is_data: bool
+    is_in_sight: bool  # not hidden, and with most of the wanted names
+    names: int
+    has_no_weights: bool
+    size: int  # counts only where there are no names to go by
+
+
+def _merit(sheet: Sheet, hidden: bool, wanted: Wanted) -> _Merit:
+    size = int(np.count_nonzero(sheet.cells != EMPTY))
+    names = max(len(_names_across(sheet, wanted)), len(_names_down(sheet, wanted)))
+    likeness = scheme_likeness(sheet.block(slice(20), slice(100)))
+    in_sight = not hidden and 2 * names >= len(wanted.keys)
+    return _Merit(size > 0 and likeness < 2, in_sight, names, not likeness, 0 if names else size)
+
+
 def _choose(book: Workbook, wanted: Wanted) -> Sheet:
-    """The sheet with most of the wanted names; with none to go by, the largest. Never a scheme, if data is there."""
-    merits, best = {}, None
+    merits: dict[str | None, _Merit] = {}
     for name, hidden in book.hidden.items():
         sheet = book.sheet(name, _PEEKED_ROWS)
-        size = int(np.count_nonzero(sheet.cells != EMPTY))
-        named = max(len(_names_across(sheet, wanted)), len(_names_down(sheet, wanted)))
-        merits[name] = (size > 0 and not _is_scheme(sheet), named, not hidden, 0 if named else size)
-        if best is None or merits[name] > merits[best.name]:
+        merit = _merit(sheet, hidden, wanted)
+        if not merits or merit > max(merits.values()):
             best = sheet
-    assert best is not None
+        merits[name] = merit
     equals = [name for name, merit in merits.items() if merit == merits[best.name]]
-    if len(equals) > 1 and merits[best.name][1]:
+    if len(equals) > 1 and merits[best.name].names:
         names = listed(equals)
         text = Text(
             f"The sheets {names.en} all have the wanted columns. Choose one with --sheet.",
@@ -86,22 +93,24 @@ def _choose(book: Workbook, wanted: Wanted) -> Sheet:
         )
         raise InputError.of("ambiguous-sheet", text)
     sheet = best if best.complete else book.sheet(best.name)
-    if wanted.keys or sum(merit[0] for merit in merits.values()) < 2:
+    rivals = [
+        name for name, merit in merits.items() if name != best.name and merit.is_data and merit.is_in_sight
+    ]
+    if not rivals:
         return sheet
-    shown = quoted(sheet.name)
+    shown, others = quoted(sheet.name), listed(rivals)
     said = Text(
-        f"The largest sheet, {shown.en}, was read. Choose another with --sheet.",
-        f"已读取最大的工作表{shown.zh}。如需其他工作表，请用 --sheet 指定。",
+        f"The sheet {shown.en} was read, and not {others.en}. Choose another with --sheet.",
+        f"读取的是工作表{shown.zh}，而非{others.zh}。如需其他工作表，请用 --sheet 指定。",
     )
     return replace(sheet, notes=(Note("sheet", said),))
 
 
-def _is_scheme(sheet: Sheet) -> bool:
-    lines = (
-        {split_unit(cell)[0].partition("(")[0] for cell in line}
-        for line in sheet.block(slice(20), slice(100))
-    )
-    return any(line & _SCHEME_NAMES and line & _SCHEME_SETTINGS for line in lines)
+def scheme_likeness(rows: Iterable[Sequence[str]]) -> int:
+    """2 for the top rows of a scheme, 0 for data; 1 with only weights, which a paper's data may have too."""
+    lines = [{fold(cell).partition("(")[0] for cell in row} for row in rows]
+    headings = set[str]().union(*(line for line in lines if line & _SCHEME_NAMES))
+    return 2 if headings & _SCHEME_SETTINGS else 1 if headings & _WEIGHTS else 0
 
 
 def _names_across(sheet: Sheet, wanted: Wanted) -> set[str]:

@@ -19,7 +19,7 @@ class Wanted:
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self.headers = request.headers
+        self.headers, self.others = request.headers, request.others
 
     @cached_property
     def keys(self) -> frozenset[str]:

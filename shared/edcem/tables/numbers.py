@@ -91,7 +91,7 @@ def _agree_on_unit(column: Column, by_unit: dict[str, list[Kind]]) -> str | None
     if odd.any():
         usual = column.holding(by_unit[main]) if main else plain
         column.refuse(odd, lambda cell: _odd_unit(cell, column.shown(int(np.argmax(np.asarray(usual))))))
-    return stated if agreeing or not main else main
+    return stated if agreeing or not main or (only_format and stated) else main
 
 
 def _check_unit(column: Column, unit: str | None) -> None:

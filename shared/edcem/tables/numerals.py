@@ -4,14 +4,15 @@ import re
 
 from edcem.tables.units import PERCENT, known_unit, read_affixes
 
-_PLAIN = re.compile(r"[-+]?(?:[0-9]{1,19}(?:\.[0-9]{0,2}|\.[0-9]{4,19})?|0?\.[0-9]{1,19})")
+_PLAIN = re.compile(r"[-+]?(?=\.?[0-9])[0-9]{0,19}\.?[0-9]{0,19}")
+_BEFORE_DIGITS = re.compile(r"(\D*?)[.．]?\d")
 
 
 def quantity(text: str, decimal_comma: bool = False) -> tuple[float, str] | None:
     """The number and unit in a text such as 12.5元, or None unless it is one finite number."""
-    if _PLAIN.fullmatch(text):
+    if _PLAIN.fullmatch(text) and not (decimal_comma and "." in text):
         return float(text) + 0.0, ""
-    if not any(map(str.isdigit, text)):
+    if not (before := _BEFORE_DIGITS.match(text)) or not read_affixes(before[1], ""):
         return None
     from edcem.tables import census
 

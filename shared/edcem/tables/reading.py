@@ -1,5 +1,7 @@
 """The one reader: any source, to the table that a request asks for."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from edcem.arrays import Floats
@@ -7,42 +9,55 @@ from edcem.language import Text
 from edcem.problems import InputError, Note, Place, Problem
 from edcem.tables.columns import Body, Column, count_columns
 from edcem.tables.decimal_marks import DecimalMarks
-from edcem.tables.faults import Faults
+from edcem.tables.faults import Faults, Problems
 from edcem.tables.heading import Heading, find_heading
 from edcem.tables.ids import read_ids
 from edcem.tables.labels import holds_numbers, read_listed, read_text
+from edcem.tables.lines import check_line_lengths
 from edcem.tables.locating import open_sheet
 from edcem.tables.matching import Wanted
 from edcem.tables.numbers import Reading, read_numbers
 from edcem.tables.request import FIND_LAYOUT, Layout, Request, Source
 from edcem.tables.rows import describe_skipped, find_rows
 from edcem.tables.selection import Selection, select
-from edcem.tables.sheet import EMPTY
+from edcem.tables.sheet import EMPTY, Sheet
 from edcem.tables.table import Origin, Table
 from edcem.tables.units import header_unit
 
 
+@dataclass(frozen=True)
+class Survey:
+    """A table as far as it can be read, and the sheet that it was read from, turned so that items are rows."""
+
+    table: Table
+    problems: Problems
+    sheet: Sheet
+    heading: Heading
+    ids: list[int]  # the id's columns
+
+    @property
+    def total(self) -> int:
+        return self.problems.total
+
+
 def read_table(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Table:
     """The table, or one InputError with every problem in it."""
-    table, faults = _read(source, request, layout)
-    if faults.total:
-        raise InputError(faults.problems(), faults.total)
+    table, problems = survey_table(source, request, layout)
+    if problems:
+        raise InputError(problems, problems.total)
     return table
 
 
-def survey_table(
-    source: Source, request: Request, layout: Layout = FIND_LAYOUT
-) -> tuple[Table, list[Problem]]:
-    """The table as far as it can be read, and its problems.
+def survey_table(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> tuple[Table, Problems]:
+    found = survey(source, request, layout)
+    return found.table, found.problems
+
+
+def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Survey:
+    """Only a source that cannot be opened, or is over a limit, raises InputError.
 
     Bad cells are NaN. So is a column that was not found, whose place in `origin.columns` is -1.
-    Only a file that cannot be opened, or is over a limit, raises InputError.
     """
-    table, faults = _read(source, request, layout)
-    return table, faults.problems()
-
-
-def _read(source: Source, request: Request, layout: Layout) -> tuple[Table, Faults]:
     wanted, faults = Wanted(request), Faults()
     sheet = open_sheet(source, wanted, layout)
     notes: list[Note] = list(sheet.notes)
@@ -56,7 +71,7 @@ def _read(source: Source, request: Request, layout: Layout) -> tuple[Table, Faul
         text = Text("The table has no rows of data.", "表中没有数据行。")
         faults.add(Problem("no-rows", text, Place(sheet.name)))
     body = Body(sheet, rows.items, faults, notes)
-    _check_line_lengths(body, heading)
+    check_line_lengths(body, heading)
     ids = read_ids(body, chosen.ids, request.ids[0]) if chosen.ids else []
     values, columns, readings = _convert(body, heading, chosen)
     typed = {
@@ -81,7 +96,7 @@ def _read(source: Source, request: Request, layout: Layout) -> tuple[Table, Faul
         tuple(notes),
         rows.skipped,
     )
-    return table, faults
+    return Survey(table, faults.problems(), sheet, heading, chosen.ids)
 
 
 def _convert(
@@ -101,7 +116,11 @@ def _convert(
     if len(found) < len(chosen.places):
         values, read = np.full((len(chosen.places), len(body.rows)), np.nan), values
         values[found] = read
-    return values, dict(zip(found, columns, strict=True)), dict(zip(found, readings, strict=True))
+    by_field = dict(zip(found, readings, strict=True))
+    for index, place in enumerate(chosen.places):
+        if place < 0 and chosen.fields[index].kind == "text":
+            by_field[index] = Reading(labels=[])
+    return values, dict(zip(found, columns, strict=True)), by_field
 
 
 def _read_column(column: Column, marks: DecimalMarks) -> Reading:
@@ -113,35 +132,3 @@ def _read_column(column: Column, marks: DecimalMarks) -> Reading:
     return (
         read_numbers(column, marks) if field.kind == "number" or holds_numbers(column) else read_text(column)
     )
-
-
-def _check_line_lengths(body: Body, heading: Heading) -> None:
-    """A separator too many or too few in a CSV line moves every later value into the wrong column."""
-    sheet = body.sheet
-    if sheet.widths is None or sheet.transposed or not len(body.rows):
-        return
-    widths, width = sheet.widths[body.rows], int(sheet.widths[heading.rows.start : heading.rows.stop].max())
-    if (widths == width).all():
-        return
-    named = max((column + 1 for column, path in enumerate(heading.paths) if path), default=0)
-    overflowing = (sheet.cells[body.rows, width:] != EMPTY).any(axis=1)
-    usual = max(width, int(np.bincount(widths).argmax()))
-    separator = "tab" if sheet.separator == "\t" else f'"{sheet.separator}"'
-
-    def describe(item: int) -> Problem:
-        text = Text(
-            f"This line has {widths[item]} cells, but the header has {width}, so its values may be in the wrong "
-            f"columns. Put quotation marks around any cell that holds a {separator}, or add the missing header.",
-            f"此行有 {widths[item]} 个单元格，而表头有 {width} 个，数值可能错列。"
-            f"请给含有分隔符 {separator} 的单元格加上引号，或补上缺少的表头。",
-        )
-        return Problem("uneven-row", text, sheet.place(int(body.rows[item]), width))
-
-    body.faults.add_each("uneven-row", np.flatnonzero(overflowing | (widths > usual)), describe)
-    if len(short := body.rows[widths < named] + 1):
-        lines = ", ".join(map(str, short[:20].tolist())) + (", …" if len(short) > 20 else "")
-        said = Text(
-            f"Some lines have fewer cells than the header, and their last cells were taken as gaps: {lines}.",
-            f"以下各行的单元格少于表头，末尾的单元格已按缺失值处理：{lines}。",
-        )
-        body.notes.append(Note("short-rows", said))

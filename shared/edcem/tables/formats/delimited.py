@@ -6,7 +6,6 @@ import numpy as np
 
 from edcem.arrays import Integers
 from edcem.files import File
-from edcem.kernels import kernel
 from edcem.language import Text
 from edcem.problems import InputError, Note, Place
 from edcem.tables.encoding import to_utf8
@@ -20,6 +19,7 @@ from edcem.tables.limits import (
     check_extent,
     too_many_bytes,
 )
+from edcem.tables.scanning import EACH_BYTE, TOP_BITS, eight_bytes, first_marked, scanner, unsigned
 from edcem.tables.sheet import DOUBLED, EMPTY, LENGTH_BITS, TEXT, Bytes, Sheet
 from edcem.tables.table import cell_name
 
@@ -93,7 +93,7 @@ def _broken_cell(fault: int, place: Place) -> InputError:
     return InputError.of("unclosed-quote", text, place)
 
 
-@kernel
+@scanner
 def _split(
     text: Bytes, at: int, separator: int, most_rows: int, cells: Integers, widths: Integers
 ) -> tuple[int, int, int, int, int]:
@@ -124,8 +124,18 @@ def _split(
                 else:  # more follows the closing mark, so the marks are part of the text
                     at, end = start, -1
             if end < 0:
+                while at + 8 <= size:  # eight bytes at a time, to a separator or a control character
+                    word = eight_bytes(text, at)
+                    others = word ^ EACH_BYTE * unsigned(separator)
+                    marks = (
+                        (others - EACH_BYTE) & ~others | (word - EACH_BYTE * unsigned(_CR + 1)) & ~word
+                    ) & TOP_BITS
+                    if marks:
+                        at += first_marked(marks)
+                        break
+                    at += 8
                 while at < size:
-                    byte = text[np.uint64(at)]
+                    byte = text[unsigned(at)]
                     if byte == separator or (byte <= _CR and (byte == _LF or byte == _CR)):  # noqa: SIM109
                         break
                     at += 1

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -140,10 +141,10 @@ def read_frame(frame: "pd.DataFrame", wanted: Iterable[Header]) -> Sheet:
         import pandas as pd
 
         for column in others:
-            try:
-                codes, distinct = pd.factorize(arrays[column])
-            except TypeError:  # it holds lists, which cannot be hashed
-                codes, distinct = np.arange(count), arrays[column]
+            codes, distinct = np.arange(count), arrays[column]
+            with suppress(TypeError):  # lists cannot be hashed
+                if len(set(distinct[:_FEW_ROWS])) < _FEW_ROWS // 2:
+                    codes, distinct = pd.factorize(distinct)
             cells[column, top:] = np.append(pool.cells(np.asarray(distinct, object).tolist()), EMPTY)[codes]
     return Sheet(None, cells.T, pool.text(), headers=[_header(name) for name in names], header_rows=top)
 

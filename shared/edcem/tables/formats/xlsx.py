@@ -9,8 +9,8 @@ import numpy as np
 from edcem.arrays import Integers
 from edcem.language import Text
 from edcem.problems import Place
-from edcem.tables.census import stored_numbers
-from edcem.tables.formats import xlsx_scan as scanner
+from edcem.tables.census import read_stored
+from edcem.tables.formats import xlsx_scan
 from edcem.tables.formats.archive import Archive
 from edcem.tables.formats.display import Display
 from edcem.tables.formats.objects import Pool
@@ -37,11 +37,13 @@ class Xlsx:
             links = self._links(*posixpath.split(book))
             self._parts = dict(links.values())
             found = self._elements(book, "sheet", "workbookPr", "calcPr")
+            paths: set[str] = set()
             self._paths: dict[str, str] = {}
             self.hidden: dict[str | None, bool] = {}
             for sheet in found["sheet"]:
                 kind, path = links.get(next((v for k, v in sheet.items() if k.endswith(":id")), ""), ("", ""))
-                if kind == "worksheet":
+                if kind == "worksheet" and path not in paths:
+                    paths.add(path)
                     self._paths[sheet["name"]] = path
                     self.hidden[sheet["name"]] = sheet.get("state", "visible") != "visible"
         self._display = Display(any(e.get("date1904") in ("1", "true") for e in found["workbookPr"]))
@@ -110,20 +112,20 @@ class Xlsx:
     def _scan(
         self, part: str, sheet: str | None, most_bytes: int
     ) -> Iterator[tuple[Integers, Integers, bytes]]:
-        state, text = np.zeros(scanner.STATE_SIZE, np.int64), np.empty(0, np.uint8)
+        state, text = np.zeros(xlsx_scan.STATE_SIZE, np.int64), np.empty(0, np.uint8)
         for chunk in self._archive.chunks(part, most_bytes):
-            text = scanner.drop_finished_text(state, text, len(chunk))
+            text = xlsx_scan.drop_finished_text(state, text, len(chunk))
             found, merges = (
                 np.empty((5, len(chunk) // 5 + 1), np.int64),
                 np.empty((len(chunk) // 20, 4), np.int64),
             )
-            count, merged = scanner.scan(np.frombuffer(chunk, np.uint8), state, text, found, merges)
-            if count == scanner.TOO_LONG:
+            count, merged = xlsx_scan.scan(np.frombuffer(chunk, np.uint8), state, text, found, merges)
+            if count == xlsx_scan.TOO_LONG:
                 raise cell_too_long(Place(sheet))
-            if count == scanner.MALFORMED:
+            if count == xlsx_scan.MALFORMED:
                 raise ValueError("malformed XML")
-            yield found[:, :count], merges[:merged], text[: state[scanner.USED]].tobytes()
-        if not state[scanner.ENDED]:
+            yield found[:, :count], merges[:merged], text[: state[xlsx_scan.USED]].tobytes()
+        if not state[xlsx_scan.ENDED]:
             raise ValueError("the XML is cut short")
 
     def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet:
@@ -166,20 +168,23 @@ class Xlsx:
 
     def _cells(self, found: Integers, text: bytes, pool: Pool, words: Integers) -> Integers:
         spans, kinds = found[2], found[3]
-        numbers = stored_numbers(np.ascontiguousarray(spans), np.frombuffer(text, np.uint8))
+        numbers = np.empty(len(spans))
+        read_stored(np.ascontiguousarray(spans), np.frombuffer(text, np.uint8), numbers)
         cells = numbers.view(np.int64)
-        if (shared := kinds == scanner.SHARED).any():
+        if (shared := kinds == xlsx_scan.SHARED).any():
             positions = numbers[shared]
             if not ((positions >= 0) & (positions < len(self._shared[0]))).all():
                 raise ValueError("no such shared string")
             cells[shared] = self._shared[0][positions.astype(np.int64)]
-        if (booleans := kinds == scanner.BOOLEAN).any():
+        if (booleans := kinds == xlsx_scan.BOOLEAN).any():
             cells[booleans] = words[(numbers[booleans] > 0).astype(np.int64)]
-        if (strings := (kinds == scanner.STRING) | ((kinds == scanner.NUMBER) & np.isnan(numbers))).any():
+        if (strings := (kinds == xlsx_scan.STRING) | ((kinds == xlsx_scan.NUMBER) & np.isnan(numbers))).any():
             # Only their own text is kept, and not the digits of the numbers between them.
             cells[strings] = pool.cells(Sheet(None, spans, text).strings(spans[strings]))
             _check_text(pool)
-        cells[(kinds == scanner.NO_VALUE) | ((kinds == scanner.ZERO_FORMULA) & self._uncomputed)] = words[2]
+        cells[(kinds == xlsx_scan.NO_VALUE) | ((kinds == xlsx_scan.ZERO_FORMULA) & self._uncomputed)] = words[
+            2
+        ]
         return cells
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from edcem.arrays import Integers
-from edcem.kernels import kernel
 from edcem.tables.limits import MOST_CELL_BYTES
+from edcem.tables.scanning import scanner
 from edcem.tables.sheet import EMPTY, LENGTH_BITS, TEXT, Bytes
 
 # What a cell holds. NUMBER and SHARED are still digits; ZERO_FORMULA is a formula whose stored value is 0.
@@ -26,10 +26,10 @@ _SHEET, _STRINGS = _word("worksheet"), _word("sst")
 _AMP, _LT, _GT, _QUOT = map(_word, ["amp", "lt", "gt", "quot"])
 _SEVEN_BYTES = (1 << 56) - 1
 _OPEN, _CLOSE, _SLASH, _COLON, _QUOTE, _APOSTROPHE, _SPACE, _BANG = b"<>/:\"' !"
-_AMPERSAND, _SEMICOLON, _HASH, _X, _UNDERSCORE, _ZERO, _NINE = b"&;#x_09"
+_AMPERSAND, _SEMICOLON, _HASH, _X, _UNDERSCORE, _DASH, _ZERO, _NINE = b"&;#x_-09"
 
 
-@kernel
+@scanner
 def scan(xml: Bytes, state: Integers, text: Bytes, found: Integers, merges: Integers) -> tuple[int, int]:
     """Read one piece of XML. A cell's content is added to `text`, from state[USED] on.
 
@@ -42,6 +42,10 @@ def scan(xml: Bytes, state: Integers, text: Bytes, found: Integers, merges: Inte
             at += 1
             continue
         at += 1
+        if at + 2 < size and xml[at] == _BANG and xml[at + 1] == _DASH:  # a comment
+            while at + 2 < size and not (xml[at] == xml[at + 1] == _DASH and xml[at + 2] == _CLOSE):
+                at += 1
+            continue
         if at == size or xml[at] == _BANG:
             return MALFORMED, 0
         closing = xml[at] == _SLASH
@@ -138,7 +142,7 @@ def scan(xml: Bytes, state: Integers, text: Bytes, found: Integers, merges: Inte
     return count, merged
 
 
-@kernel
+@scanner
 def _unescape(xml: Bytes, at: int, text: Bytes, used: int) -> tuple[int, int]:
     """Copy the character at an entity such as &#x662F; or at Excel's own form, _x000D_."""
     entity = xml[at] == _AMPERSAND

@@ -1,0 +1,206 @@
+"""Tells a note, a category or a total from an item. In doubt a row is an item, where a fault in it shows."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from edcem.arrays import Integers
+from edcem.tables.names import fold, plain
+from edcem.tables.numerals import is_amount, number
+from edcem.tables.request import Header
+from edcem.tables.sheet import EMPTY, Sheet
+from edcem.tables.words import GAPS_AMONG_NUMBERS
+
+# These match folded text.
+_AFTER = r"(?:\(.*\)|[±/].{1,8})?:?"
+_TOTAL = re.compile(
+    rf"(?:.{{0,20}}[合小总總][计計]|共[计計]|[总總][和数數]|汇总|(?:grand|sub-?)?totals?){_AFTER}"
+)
+_STATISTIC = re.compile(
+    r"(?:.{0,8}(?:平均[值数數分]?|均[值数數])|中位[数數]|[标標][准準]差|最[大小]值|[权權]重|[单單]位|方向|满分|"
+    rf"average|mean|median|standarddeviation|maximum|minimum|weights?|units?|direction){_AFTER}"
+)
+_ABBREVIATION = re.compile(rf"(?:sum|avg|sd|std|stdev|max|min|overall){_AFTER}")  # could be an item's code
+# These match the start of plain text.
+_ORDINAL = "[一二三四五六七八九十]+"
+_NOTE = re.compile(
+    r"```|[#*※†]\D|(?:[注註]|备注|備註|说明|說明|notes?|sources?|remarks?)(?:\d?[:.、\s]|$)"
+    r"|[^\W\d][^:]{0,20}:(?!\d)|.{8,}[。.]$",
+    re.IGNORECASE,
+)
+_CATEGORY = re.compile(rf"{_ORDINAL}(?:[、.]|$)|\({_ORDINAL}\)|.{{1,20}}[类類](?:药物?|药品)?$")
+# These find, in all the names of a column joined into one text, the few that are worth a closer look.
+_CHINESE_HINT = re.compile("[计計总總均位差值重向满注註明:：]")
+_LATIN_HINT = re.compile(
+    r"\0(?:[#*`]|(?i:tot|s(?:u[bm]|d|t[ad]|ou)|gra|av|m(?:e[ad]|ax|in)|wei|uni|dir|ove|not|rem))"
+)
+_DIGITS = re.compile(r"\d+")
+_SAMPLE_ROWS = 200
+_LAST_ROWS = 8
+
+
+class Asides:
+    """Judges the rows below a header. `ids` and `fields` are columns."""
+
+    def __init__(
+        self, sheet: Sheet, paths: Sequence[Header], rows: Integers, ids: Sequence[int], fields: Sequence[int]
+    ) -> None:
+        self._sheet, self._paths, self._rows, self._ids, self._fields = sheet, paths, rows, ids, fields
+        self._first = next((column for column, path in enumerate(paths) if path), 0)
+        self._columns: dict[int, _Contents] = {}
+
+    def suspects(self, filled: Integers) -> set[int]:
+        """The positions among the rows that may hold no item. It is only these that Python looks at."""
+        rows = self._rows
+        found = set((filled[rows] == 1).nonzero()[0].tolist())
+        if self._ids:
+            found.update((self._sheet.cells[:, self._ids[0]][rows] == EMPTY).nonzero()[0].tolist())
+            # In a row with no values, the word that gives it away may be left of the id: 一 or 注.
+            if self._first not in (*self._ids, *self._fields):
+                found.update((filled[rows] == 2).nonzero()[0].tolist())
+        else:
+            found.update(range(max(len(rows) - _LAST_ROWS, 0), len(rows)))
+        for column in self._ids or [self._first]:
+            found.update(self._telling_names(column))
+        return found
+
+    def _telling_names(self, column: int) -> Iterator[int]:
+        names, path = "\0" + self._sheet.joined(self._sheet.cells[:, column][self._rows]), self._paths[column]
+        starts = [match.start() + 1 for match in _LATIN_HINT.finditer(names)]
+        if not names.isascii() or ":" in names:
+            starts += [match.start() for match in _CHINESE_HINT.finditer(names)]
+        if path and (header := f"\0{path[-1]}\0") in names:
+            starts += [match.start() + 1 for match in re.finditer(re.escape(header), names)]
+        at, position = 0, -1
+        for start in sorted(starts):
+            position, at = position + names.count("\0", at, start), start
+            name = names[names.rfind("\0", 0, start) + 1 : names.find("\0", start)]
+            if name in path or (
+                _is_telling(name) and (self._ids or not self._column(column).has_label(name))
+            ):
+                yield position
+
+    def holds_no_item(self, row: int, last: bool) -> bool:
+        """`last` says that no item follows it."""
+        cells = {column: cell for column, cell in enumerate(self._sheet.shown(row, slice(None))) if cell}
+        if len(cells) > 1 and all(cell in self._paths[column] for column, cell in cells.items()):
+            return True  # the header again, after a page break
+        return bool(cells) and (self._judge_by_id if self._ids else self._judge_by_cells)(row, cells, last)
+
+    def _judge_by_id(self, row: int, cells: dict[int, str], last: bool) -> bool:
+        text = next(iter(cells.values()))
+        names = [cells[place] for place in self._ids if place in cells]
+        for key in map(fold, names or [text]):
+            if _TOTAL.fullmatch(key) or _STATISTIC.fullmatch(key) or (last and _ABBREVIATION.fullmatch(key)):
+                return True
+        if names and self._column(self._ids[0]).has_numbering(names[0]):
+            return False
+        values = {p: cells[p] for p in self._fields if p not in self._ids and not _is_gap(cells.get(p, ""))}
+        if any(is_amount(value) or self._column(place).has_label(value) for place, value in values.items()):
+            return False
+        if _NOTE.match(plain(text)):
+            return not (names and values) or ":" in plain(text) or text.startswith("#")
+        if len(cells) == 1 and row in self._merged_across:
+            return True
+        if values or not names:
+            return not names and (not values or len(cells) == 1)
+        if any(_CATEGORY.match(plain(name)) for name in (text, names[0])):
+            return True
+        # A name with nothing beside it: in a narrow table, or one that a program made, it is an item of gaps.
+        wide = sum(map(bool, self._paths)) > len(self._ids) + 2
+        return len(cells) == 1 and wide and self._sheet.headers is None and len(self._rows) > 1
+
+    def _judge_by_cells(self, row: int, cells: dict[int, str], last: bool) -> bool:
+        words = {column: cell for column, cell in cells.items() if not is_amount(cell) and not _is_gap(cell)}
+        if not words:
+            return False
+        column, text = next(iter(words.items()))
+        contents, key = self._column(column), fold(text)
+        if contents.has_label(text):
+            return False
+        out_of_place = contents.holds_numbers or (column == self._first and contents.holds_names)
+        if len(words) == 1 < len(cells):
+            if _TOTAL.fullmatch(key):
+                return out_of_place or not key.isascii() or self._adds_up(cells)
+            summary = _STATISTIC.fullmatch(key) or (last and _ABBREVIATION.fullmatch(key))
+            return bool(summary) and (out_of_place or (column == self._first and not key.isascii()))
+        if len(words) < len(cells) or 2 * len(cells) > max(len(self._paths), 2):
+            return False
+        if row in self._merged_across or _NOTE.match(plain(text)):
+            return True
+        if len(cells) > 1 or column != self._first or len(self._paths) == 1:
+            return False
+        heads_numbers = contents.holds_numbers and not _DIGITS.search(text[:3])
+        return heads_numbers or bool(_CATEGORY.match(plain(text)) and (out_of_place or "、" in text))
+
+    def _adds_up(self, cells: dict[int, str]) -> bool:
+        """Whether a number in the row is the sum of the rest of its column."""
+        totals = [(column, total) for column, cell in cells.items() if (total := number(cell))]
+        return any(
+            math.isclose(self._column(column).total, 2 * total, rel_tol=1e-3) for column, total in totals[:3]
+        )
+
+    @cached_property
+    def _merged_across(self) -> set[int]:
+        return {merge.top for merge in self._sheet.merges if merge.right > merge.left}
+
+    def _column(self, column: int) -> "_Contents":
+        if column not in self._columns:
+            self._columns[column] = _Contents(self._sheet, self._rows, column)
+        return self._columns[column]
+
+
+@dataclass
+class _Contents:
+    """What one column holds, found out only when a row is in doubt."""
+
+    sheet: Sheet
+    rows: Integers
+    column: int
+
+    def has_label(self, text: str) -> bool:
+        """Whether the text recurs in a column of labels, and so is one of them."""
+        return not self.holds_numbers and self._counts[text] > 1
+
+    def has_numbering(self, name: str) -> bool:
+        """Whether the name is numbered as items' are: M9 among M1 to M8."""
+        return bool(_DIGITS.search(name)) and _DIGITS.sub("0", name) in self._numberings
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        return 2 * sum(map(is_amount, self._sample)) > len(self._sample)
+
+    @cached_property
+    def holds_names(self) -> bool:
+        return len(set(self._sample)) == len(self._sample)
+
+    @cached_property
+    def total(self) -> float:
+        return sum((number(cell) or 0.0) * count for cell, count in self._counts.items())
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        return [cell for cell in self.sheet.shown(self.rows[:_SAMPLE_ROWS], self.column) if not _is_gap(cell)]
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self.sheet.shown(self.rows, self.column))
+
+    @cached_property
+    def _numberings(self) -> set[str]:
+        rows = self.rows[:_SAMPLE_ROWS]
+        names = self.sheet.shown(rows[(self.sheet.cells[rows] != EMPTY).sum(axis=1) > 1], self.column)
+        return {_DIGITS.sub("0", name) for name in names if not _NOTE.match(plain(name))}
+
+
+def _is_gap(cell: str) -> bool:
+    return fold(cell) in GAPS_AMONG_NUMBERS
+
+
+@lru_cache(maxsize=1024)
+def _is_telling(name: str) -> bool:
+    summary = any(words.fullmatch(fold(name)) for words in (_TOTAL, _STATISTIC, _ABBREVIATION))
+    return summary or bool(_NOTE.match(plain(name)))

@@ -1,0 +1,37 @@
+"""Kernels that walk through text a byte at a time."""
+
+from typing import Any, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from edcem.kernels import Function
+
+# numba leaves int(byte) a byte, makes a float of signed with unsigned, and tests a signed index for wrapping.
+signed: Any = np.int64
+unsigned: Any = np.uint64
+EACH_BYTE = unsigned(0x0101010101010101)
+TOP_BITS = unsigned(0x8080808080808080)
+
+
+def scanner(function: Function) -> Function:
+    """A kernel that allocates nothing, and so counts no references: that took half the time of each cell."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+
+
+@scanner
+def eight_bytes(text: NDArray[np.uint8], at: int) -> Any:
+    """The bytes from `at` as one unsigned number, the first lowest. It compiles to a single load."""
+    word = unsigned(0)
+    for byte in range(8):
+        word |= unsigned(text[unsigned(at) + unsigned(byte)]) << unsigned(8 * byte)
+    return word
+
+
+@scanner
+def first_marked(marks: Any) -> int:
+    """Which of eight bytes is the first to have its top bit set."""
+    lowest = (marks & (~marks + unsigned(1))) >> unsigned(7)
+    position: int = signed(lowest * unsigned(0x0001020304050607) >> unsigned(56))
+    return position

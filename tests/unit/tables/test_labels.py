@@ -1,0 +1,133 @@
+import csv
+import math
+
+import numpy as np
+import pytest
+
+from edcem.tables.names import fold, nearest
+from edcem.tables.reading import read_table
+from edcem.tables.request import Field, Request
+from tests.unit.tables.sheets import as_xlsx, column_of, note, one_column, places_of, problems_of
+
+
+def scale(*labels):
+    return tuple((label, float(position)) for position, label in enumerate(labels))
+
+
+def texts(table, field=0):
+    return [None if math.isnan(code) else table.labels[field][int(code)] for code in table.values[field]]
+
+
+def test_names_match_despite_case_spacing_and_width():
+    assert fold(" Daily\ncost（元） ") == fold("dailycost(元)")
+    assert nearest("respnse", ["cost", "Response"]) == "Response"
+    assert nearest("日均费", ["有效率", "日均费用"]) == "日均费用"
+    assert nearest("zzz", ["cost"]) is None
+
+
+def test_labels_match_despite_case_spacing_and_width():
+    assert column_of(["Ⅱ", "ii", "a ", "Ａ"], labels=scale("A", "II")).values[0].tolist() == [1, 1, 0, 0]
+
+
+def test_a_listed_label_is_never_a_gap():
+    table = column_of(["无", "None", "NA", "-", "/", "不适用"], labels=scale("无", "None", "NA", "-"))
+    np.testing.assert_array_equal(table.values[0], [0, 1, 2, 3, math.nan, math.nan])
+    assert table.inapplicable[0].tolist() == [False] * 5 + [True]
+
+
+def test_labels_match_numbers_and_booleans():
+    assert column_of([1, "1.0", 2.5], labels=scale("2.50", "1"), write=as_xlsx).values[0].tolist() == [
+        1,
+        1,
+        0,
+    ]
+    assert column_of([True, False], labels=scale("no", "yes"), write=as_xlsx).values[0].tolist() == [1, 0]
+
+
+def test_labels_that_differ_only_in_case_stay_apart():
+    assert column_of(["aa", "Aa", "AA"], labels=scale("AA", "Aa", "aa")).values[0].tolist() == [2, 1, 0]
+    assert texts(column_of(["aa", "Aa", "AA"], kind="either")) == ["aa", "Aa", "AA"]
+
+
+def test_an_unknown_label_is_named_with_the_nearest():
+    (problem,) = problems_of(*one_column(["high", "hihg"], labels=scale("high", "low")))
+    assert (problem.code, problem.place.cell) == ("unknown-label", "B3")
+    assert 'Did you mean "high"?' in problem.text.en
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["none", "无", "some", "", "NA", "不详", "Na"], ["none", "无", "some", None, None, None, "Na"]),
+        (["+", "-", "++"], ["+", "-", "++"]),
+        (["a", "-", "unknown"], ["a", None, "unknown"]),
+        (["是", "否"], ["是", "否"]),
+        (["<3", ">=3", "<3"], ["<3", ">=3", "<3"]),
+        (["1型", "2型"], ["1型", "2型"]),
+        (["1a", "1b", "2a"], ["1a", "1b", "2a"]),
+        (["007", "12", "010"], ["007", "12", "010"]),
+        ([0, 1, 2, "3+", 1, "3+"], ["0", "1", "2", "3+", "1", "3+"]),
+        (['say "no"', "a,b"], ['say "no"', "a,b"]),
+    ],
+)
+def test_a_column_of_labels_is_read_as_typed(cells, expected):
+    assert texts(column_of(cells, kind="either")) == expected
+
+
+def test_classes_that_are_whole_numbers_have_no_point():
+    assert texts(column_of(["1.0", "2", "1"], kind="text")) == ["1", "2", "1"]
+    assert texts(column_of([1, 2.5], kind="text", write=as_xlsx)) == ["1", "2.5"]
+
+
+def test_spellings_that_are_merged_are_announced():
+    table = column_of(["Male", "male ", "F"], kind="either")
+    assert texts(table) == ["Male", "Male", "F"]
+    assert "male → Male" in note(table, "merged-labels")
+
+
+def test_known_labels_keep_their_spelling_and_are_not_gaps():
+    assert texts(column_of(["MALE", "-", "x"], kind="text", known=("male", "-"))) == ["male", "-", "x"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ([0.5, "<0.01", 0.7], [("not-a-number", "B3")]),
+        ([1, 2, "abc", 3], [("not-a-number", "B4")]),
+        (["<0.01"] * 3 + [0.5, 0.7], [("not-a-number", f"B{row}") for row in (2, 3, 4)]),
+        (["5mg", "1g", "6mg"], [("mixed-units", "B3")]),
+        (["a", "#REF!"], [("formula-error", "B3")]),
+    ],
+)
+def test_numbers_with_bad_cells_never_become_labels(cells, expected):
+    assert places_of(*one_column(cells, kind="either")) == expected
+
+
+def test_numbers_taken_as_labels_are_announced():
+    assert '"more"' in note(column_of([2, 4, "more", "more"], kind="either"), "numbers-as-labels")
+
+
+def test_numbers_with_a_unit_stay_numbers():
+    table = column_of(["45岁", "未知", "60岁"], kind="either")
+    assert (table.labels, table.units) == ({}, {0: "岁"})
+
+
+def test_thousands_of_labels_keep_the_order_in_which_they_appear():
+    cells = [f"v{number}" for number in np.random.default_rng(0).integers(3000, size=6000)]
+    assert column_of(cells, kind="either").labels[0] == list(dict.fromkeys(cells))
+
+
+def test_the_uci_sets_read_cell_for_cell(reference_data):
+    paths = list((reference_data / "trees" / "data").rglob("*.csv"))
+    assert len(paths) >= 14
+    for path in paths:
+        header, *rows = csv.reader(path.read_text("utf-8").splitlines())
+        table = read_table(path, Request(fields=(Field((header[-1],), "text"),), others=True))
+        assert (len(table.headers), table.notes) == (len(header), ())
+        for field, column in enumerate(table.origin.columns):
+            if field in table.labels:
+                assert texts(table, field) == [row[column] or None for row in rows]
+            else:
+                np.testing.assert_array_equal(
+                    table.values[field], [float(row[column] or "nan") for row in rows]
+                )

@@ -1,0 +1,140 @@
+import pandas as pd
+import pytest
+
+from edcem.tables.reading import read_table
+from edcem.tables.request import Field, Request
+from tests.unit.tables.sheets import (
+    EVERYTHING,
+    HEADER,
+    REQUEST,
+    ROWS,
+    as_csv,
+    as_xlsx,
+    assert_is_the_table,
+    note,
+    places_of,
+)
+
+ASIDES = [
+    ["合计", 1.82, None, 1703.2],
+    ["小 计：", 1.82],
+    ["口服药小计", 1.82],
+    ["平均", 0.6, None, 425.8],
+    ["Total", 1.82, None, 1703.2],
+    ["一、口服制剂"],
+    ["清热解毒类"],
+    ["注：数据为虚构，仅作示例。"],
+    ["制表人：某某", None, "审核人：某某"],
+    ["Source: fictional", " with a comma"],
+    [None, None, "以上数据截至年底。"],
+    HEADER,
+]
+PATIENTS = [
+    ["sex", "age", "site", "class"],
+    ["m", 40, "left", "a"],
+    ["f", 50, "right", "b"],
+    ["m", 45, "left", "a"],
+]
+TREE = Request(fields=(Field(("class",), "text"),), others=True)
+
+
+@pytest.mark.parametrize("request_", [REQUEST, EVERYTHING], ids=["ids", "no ids"])
+@pytest.mark.parametrize("at", [0, 2, 4])
+@pytest.mark.parametrize("aside", ASIDES, ids=str)
+def test_a_row_that_is_no_item_is_skipped_and_announced(aside, at, request_):
+    table = read_table(as_xlsx([HEADER, *ROWS[:at], aside, *ROWS[at:]]), request_)
+    assert (table.skipped, table.values.shape[1]) == ([at + 1], 4)
+    assert f"row {at + 2} " in note(table, "skipped-rows")
+
+
+def test_blank_rows_change_nothing():
+    table = read_table(as_csv([HEADER, [], ROWS[0], [" "] * 5, *ROWS[1:], [""] * 5]), REQUEST)
+    assert_is_the_table(table)
+    assert (table.notes, table.place(0, 1).cell) == ((), "B5")
+
+
+def test_totals_and_categories_are_found_left_of_the_ids():
+    rows = [
+        ["序号", *HEADER],
+        ["一", "注射剂"],
+        *([n, *row] for n, row in enumerate(ROWS)),
+        [5],
+        ["合计", None, 1.82],
+    ]
+    table = read_table(as_xlsx(rows, ["A8:B8"]), REQUEST)
+    assert_is_the_table(table)
+    assert table.skipped == [1, 6, 7]
+
+
+def test_a_name_alone_is_a_category_unless_it_is_numbered_like_the_items():
+    rows = [HEADER, ["Antibiotics"], ["M1", *ROWS[0][1:]], ["M2"]]
+    table = read_table(as_csv(rows), REQUEST)
+    assert (table.ids, table.skipped) == (["M1", "M2"], [1])
+
+
+def test_a_medicine_with_only_gaps_is_kept_where_nothing_says_otherwise():
+    assert read_table(as_csv([HEADER, ROWS[0], ["新药", "-", "-", "-", "-"]]), REQUEST).ids[1] == "新药"
+    assert (
+        read_table(pd.DataFrame([ROWS[0], ["新药", *[None] * 4]], columns=HEADER), REQUEST).ids[1] == "新药"
+    )
+    narrow = Request(REQUEST.ids, REQUEST.fields[:1])
+    assert read_table(as_csv([HEADER[:2], ["甲", 1], ["新药"]]), narrow).ids[1] == "新药"
+
+
+@pytest.mark.parametrize(
+    "name", ["SD", "Max", "总黄酮片", "Totalin", "均衡颗粒", "注射用甲", "复方甲(2:1)", "头孢类", "#12"]
+)
+def test_a_medicine_is_not_skipped_for_its_name(name):
+    assert read_table(as_csv([HEADER, [name, *ROWS[0][1:]], ROWS[1]]), REQUEST).ids[0] == name
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["m", None, None, None],
+        [None, 33, None, None],
+        [None, None, "rear", None],
+        ["x", None, None, "a"],
+    ],
+)
+def test_a_patient_is_not_skipped_for_being_mostly_gaps(row):
+    for rows in ([*PATIENTS, row], [PATIENTS[0], row, *PATIENTS[1:]]):
+        assert read_table(as_csv(rows), TREE).values.shape[1] == 4
+
+
+@pytest.mark.parametrize("label", ["total", "average", "max"])
+def test_a_label_is_not_a_total(label):
+    rows = [["resection", "age", "class"], ["partial", 1, 0], ["partial", 2, 1], [label, 7, 1], [label, 4, 0]]
+    assert read_table(as_csv(rows), TREE).values.shape[1] == 4
+    assert read_table(as_csv(rows[:-1]), TREE).values.shape[1] == 3
+
+
+def test_a_total_below_patients_is_skipped():
+    assert read_table(as_csv([*PATIENTS, ["Total", 135, None, None]]), TREE).skipped == [4]
+    assert read_table(as_csv([["x", "class"], [1, "a"], [2, "a"], [3, "Total"]]), TREE).skipped == [3]
+
+
+def test_a_composite_id_is_joined_and_merged_cells_repeat():
+    rows = [
+        ["通用名", "规格", "厂家", "价格"],
+        ["甲片", "5mg", "子厂", 1],
+        [None, "10mg", None, 2],
+        ["乙片", None, "丑厂", None],
+    ]
+    request = Request((("通用名",), ("规格",), ("厂家",)), (Field(("价格",)),))
+    table = read_table(as_xlsx(rows, ["A2:A3", "C2:C3", "D3:D4"]), request)
+    assert table.ids == ["甲片 / 5mg / 子厂", "甲片 / 10mg / 子厂", "乙片 / 丑厂"]
+    assert table.values.tolist() == [[1, 2, 2]]
+    assert places_of(as_csv(rows), request) == [("empty-id", "A3")]
+
+
+def test_ids_stay_as_typed():
+    ids = ["007", "7", "1.10", "1.1", "1e5", "123456789012345678901", "NA"]
+    request = Request((("id",),), (Field(("x",)),))
+    assert read_table(as_csv([["id", "x"], *([name, 1] for name in ids)]), request).ids == ids
+    book = as_xlsx([["id", "x"], [7, 1], [8, 1]], formats={(1, 0): "000"})
+    assert read_table(book, request).ids == ["007", "8"]
+    assert places_of(as_csv([["id", "x"], ["a", 1], ["a\u3000", 1], ["#REF!", 1]]), request) == [
+        ("duplicate-id", "A3"),
+        ("formula-error", "A4"),
+    ]
