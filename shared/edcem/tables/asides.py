@@ -137,9 +137,9 @@ class Asides:
         return heads_numbers or bool(_CATEGORY.match(plain(text)) and (out_of_place or "、" in text))
 
     def _adds_up(self, cells: dict[int, str]) -> bool:
-        """Whether a number in the row is the sum of the rest of its column."""
+        """Whether the row's numbers are the sums of the rest of their columns."""
         totals = [(column, total) for column, cell in cells.items() if (total := number(cell))]
-        return any(
+        return bool(totals) and all(
             math.isclose(self._column(column).total, 2 * total, rel_tol=1e-3) for column, total in totals[:3]
         )
 

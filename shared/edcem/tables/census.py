@@ -1,6 +1,6 @@
 """The kernels that read numerals and sort a table's cells into kinds.
 
-Python then judges each kind once and never each cell: "12.5元" and "7元" are one kind, a numeral followed by 元.
+Python then judges each kind, and never each cell: 12.5元 and 7元 are one kind, a numeral followed by 元.
 """
 
 import math
@@ -39,13 +39,14 @@ _ROWS_AT_ONCE = 16
 
 
 def _leading_bits(power: int) -> tuple[int, int]:
-    """The first 128 bits of 5 ** power, rounded as Lemire's "Number parsing at a gigabyte per second" needs."""
+    """The first 128 bits of 5 ** power, rounded as Eisel and Lemire's method needs."""
     five = 5 ** abs(power)
     if power >= 0:
         bits = five << 128
     else:
         bits = (1 << (five.bit_length() + 127 if power >= -27 else 2 * five.bit_length() + 128)) // five + 1
-    return divmod(bits >> (bits.bit_length() - 128), 1 << 64)
+    high, low = divmod(bits >> (bits.bit_length() - 128), 1 << 64)
+    return high, low
 
 
 _FIVES = np.array([_leading_bits(power) for power in range(_LEAST_POWER, _MOST_POWER + 1)], np.uint64)
@@ -69,7 +70,7 @@ def _nearest_float(digits: np.uint64, power: int) -> float:
         return 0.0
     if power > _MOST_POWER:
         return math.inf
-    zeros = signed(leading_zeros(digits))
+    zeros = signed(leading_zeros(digits))  # type: ignore[call-arg]
     digits <<= unsigned(zeros)
     high, low = _product(digits, _FIVES[power - _LEAST_POWER, 0])
     if high & unsigned(0x1FF) == unsigned(0x1FF):
@@ -354,7 +355,7 @@ def count_cells(
 
 @scanner
 def settle(values: Floats, members: Codes, fields: Integers, factors: Floats, constants: Floats) -> None:
-    """In these fields, multiply each cell by its kind's factor or, if that is 0, set it to the kind's constant."""
+    """Multiply each cell by its kind's factor or, if that is 0, set it to the kind's constant."""
     for field in fields:
         for item in range(values.shape[1]):
             kind = members[field, item]

@@ -121,7 +121,7 @@ class Column:
         return self.body.sheet.shown(int(self.body.rows[item]), self.place)[0]
 
     def refuse(self, cells: Mask, explain: Callable[[str], tuple[str, Text]]) -> None:
-        """Make each of these cells a problem and a gap. `explain` gives the code and text for what is there."""
+        """Make each of these cells a problem and a gap. `explain` gives a cell's code and text."""
         body, explained = self.body, cache(explain)
         body.faults.add_each(
             self.place,

@@ -1,4 +1,4 @@
-"""Whether a comma in a number marks decimals or thousands: settled by the column, then the file, or refused."""
+"""Whether a comma marks decimals or thousands: settled by the column, then the file, or refused."""
 
 import re
 from collections import Counter
@@ -79,6 +79,7 @@ def _in_doubt(cell: str) -> tuple[str, Text]:
     shown = quoted(cell)
     return "ambiguous-number", Text(
         f"In {shown.en} it is not clear whether the comma or point marks decimals or thousands. "
-        "Write every number in the file with a decimal point and no thousands separator, such as 1643 or 1.5.",
-        f"无法确定{shown.zh}中的逗号或点是小数点还是千位分隔符。请统一用“.”作小数点，并去掉千位分隔符，如 1643、1.5。",
+        "Write every number with a decimal point and no thousands separator, such as 1643 or 1.5.",
+        f"无法确定{shown.zh}中的逗号或点是小数点还是千位分隔符。"
+        "请统一用“.”作小数点，并去掉千位分隔符，如 1643、1.5。",
     )

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 from edcem.files import File
@@ -23,15 +24,7 @@ def to_utf8(file: File, encoding: str | None = None) -> tuple[bytes, str]:
         start = _first_foreign_byte(content)
         if start is None:
             return content.removeprefix(codecs.BOM_UTF8), "utf-8"
-        import chardet
-
-        found = chardet.detect(
-            content[start : start + _CHUNK],
-            include_encodings=_ENCODINGS,
-            compat_names=False,
-            no_match_encoding=None,
-        )
-        encoding = found["encoding"] or "cp1252"
+        encoding = _detect(content[start : start + _CHUNK // 4])
     try:
         "".encode(encoding)  # refuses codecs that are not for text, such as zlib
         parts = [part.encode() for part in codecs.iterdecode(_chunks(content), encoding)]
@@ -39,12 +32,22 @@ def to_utf8(file: File, encoding: str | None = None) -> tuple[bytes, str]:
         name, shown = quoted(file.name), quoted(encoding)
         text = Text(
             f"{name.en} cannot be read as text in the encoding {shown.en}. Name its encoding with --encoding "
-            "(such as utf-8, gbk, big5 or utf-16), or save it as .xlsx.",
-            f"无法按{shown.zh}编码读取{name.zh}。请用 --encoding 指明编码（如 utf-8、gbk、big5、utf-16），"
+            "(such as utf-8, gbk, big5 or cp1252), or save it as .xlsx.",
+            f"无法按{shown.zh}编码读取{name.zh}。请用 --encoding 指明编码（如 utf-8、gbk、big5、cp1252），"
             "或另存为 .xlsx。",
         )
         raise InputError.of("bad-encoding", text) from None
     return b"".join(parts).removeprefix(codecs.BOM_UTF8), encoding
+
+
+def _detect(sample: bytes) -> str:
+    import chardet
+
+    if b"\0" not in sample and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # chardet rules out Chinese where it is a small share of the text, as it is in a table of numbers.
+        sample = b" ".join(cell for cell in re.split(rb"[\s,;]", sample) if not cell.isascii())
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding=None)
+    return found["encoding"] or "gb18030"  # it gives no answer for a few words, such as 是 and 否
 
 
 def _chunks(content: bytes) -> Iterator[bytes]:

@@ -27,7 +27,7 @@ class Faults:
         self._kept.append((0, problem))
 
     def add_each(self, topic: object, places: Integers, describe: Callable[[int], Problem]) -> None:
-        """A problem at each place. `topic` is the column, or the sort of problem, that they count against."""
+        """A problem at each place. `topic` is the column, or the sort of problem, that they count for."""
         self.total += len(places)
         before = self._by_topic.get(topic, 0)
         described = places[: max(MOST_PROBLEMS - len(self._kept), _AT_LEAST - before, 0)].tolist()
@@ -45,7 +45,7 @@ class Faults:
 def failed_formula(cell: str) -> Text:
     if cell == UNCOMPUTED:
         return Text(
-            "This formula has no stored value. Open the workbook in Excel or WPS, recalculate it and save it.",
+            "This formula has no stored value. Open the workbook in Excel or WPS, recalculate, and save it.",
             "该公式没有保存计算结果。请用 Excel 或 WPS 打开工作簿，重新计算后保存。",
         )
     shown = quoted(cell)

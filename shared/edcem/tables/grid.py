@@ -36,7 +36,7 @@ def read_grids(
     grids, room = [], MOST_GRID_CELLS
     for name in book.hidden if sheet is None else [sheet_named(book, sheet)]:
         found = book.sheet(name, most_rows)
-        check_extent(name, *found.cells.shape, most_cells=room)
+        check_extent(name, len(found.cells), found.cells.shape[1], room)
         room -= found.cells.size
         rows = found.block(slice(None))
         commas = found.separator in (";", "\t") and any(

@@ -29,7 +29,7 @@ class Heading:
 
 
 def find_heading(sheet: Sheet, filled: Integers, wanted: Wanted, count: int | None) -> Heading:
-    """`filled` is the number of cells in each row, and `count` the number of header rows if the user gave it."""
+    """`filled` is the number of cells in each row; `count` that of header rows, if the user gave it."""
     if sheet.headers is not None:
         paths = [path if path[-1] else () for path in sheet.headers]
         return Heading(range(sheet.header_rows), paths)
@@ -153,7 +153,7 @@ class _Search:
             for column, cell in enumerate(lines[level]):
                 has_child = any(line[column] for line in lines[level + 1 :])
                 if cell:
-                    # A group's name is typed once, and reaches to the end of its merged range or the next name.
+                    # A group's name reaches to the end of its merged range, or else to the next name.
                     reach = ends.get(column, column) if ends else len(paths) if has_child else column
                     group, parent, end = cell, paths[column], reach
                 elif not (has_child and column <= end and paths[column] == parent):

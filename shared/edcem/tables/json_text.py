@@ -33,8 +33,8 @@ def load_json(source: bytes | File) -> Any:
         text = Text(
             f"{name.en} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}, "
             f"near {near.en}. JSON has no comments, trailing commas or NaN; write a gap as null.",
-            f"{name.zh}不是有效的 JSON：第 {error.lineno} 行第 {error.colno} 列{near.zh}附近有误（{error.msg}）。"
-            "JSON 不允许注释、末尾多余的逗号和 NaN；缺失值请写 null。",
+            f"{name.zh}不是有效的 JSON：第 {error.lineno} 行第 {error.colno} 列{near.zh}附近有误"
+            f"（{error.msg}）。JSON 不允许注释、末尾多余的逗号和 NaN；缺失值请写 null。",
         )
         raise InputError.of("bad-json", text) from None
 

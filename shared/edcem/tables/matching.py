@@ -84,12 +84,6 @@ def _alike(one: str, other: str) -> bool:
 def unknown_columns(sheet: Sheet, missing: Sequence[Header], free: Sequence[Header]) -> list[Problem]:
     """`free` are the columns that nothing else asked for, among which a near miss must be."""
     names = [path[-1] for path in free]
-    hint = Text("", "")
-    if not sheet.encoding.lower().startswith("utf"):
-        hint = Text(
-            f"The file was read as {sheet.encoding}; if that is wrong, name its encoding with --encoding.",
-            f"文件按 {sheet.encoding} 编码读取；如不正确，请用 --encoding 指明编码。",
-        )
     problems = []
     for count, header in enumerate(missing):
         name = quoted(" / ".join(header))
@@ -103,7 +97,7 @@ def unknown_columns(sheet: Sheet, missing: Sequence[Header], free: Sequence[Head
         problems.append(
             Problem(
                 "unknown-column",
-                text + hint if count == 0 else text,
+                text,
                 Place(sheet.name, column=" / ".join(header)),
             )
         )

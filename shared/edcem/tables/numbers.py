@@ -130,7 +130,8 @@ def _answer_among_numbers(cell: str) -> tuple[str, Text]:
     return "ambiguous-word", Text(
         f"{shown.en} stands among numbers, where it could be a count, an answer or a gap. "
         "Write the number that it means, such as 0, or empty the cell if the value is missing.",
-        f"{shown.zh}出现在数字列中，无法确定它表示数量、是否还是缺失。请填写对应的数字（如 0）；若该值缺失，请清空单元格。",
+        f"{shown.zh}出现在数字列中，无法确定它表示数量、是否还是缺失。"
+        "请填写对应的数字（如 0）；若该值缺失，请清空单元格。",
     )
 
 

@@ -27,7 +27,7 @@ def quantity(text: str, decimal_comma: bool = False) -> tuple[float, str] | None
 
 
 def number(text: str, decimal_comma: bool = False) -> float | None:
-    """The value of a text such as 0.3, ３０, 30% or 1,643, or None. `decimal_comma` settles 1,643 and 1.643."""
+    """The value of a text such as 0.3, ３０ or 30%, or None. `decimal_comma` settles 1,643 and 1.643."""
     found = quantity(text, decimal_comma)
     return found[0] if found and found[1] in ("", PERCENT) else None
 

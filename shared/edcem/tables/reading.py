@@ -1,6 +1,6 @@
 """The one reader: any source, to the table that a request asks for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from edcem.tables.units import header_unit
 
 @dataclass(frozen=True)
 class Survey:
-    """A table as far as it can be read, and the sheet that it was read from, turned so that items are rows."""
+    """A table as far as it can be read, and the sheet that it is in, turned so that items are rows."""
 
     table: Table
     problems: Problems
@@ -96,7 +96,10 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Su
         tuple(notes),
         rows.skipped,
     )
-    return Survey(table, faults.problems(), sheet, heading, chosen.ids)
+    problems = faults.problems()
+    if problems:  # a wrong guess at the encoding or the sheet may be the cause, and an error has no notes
+        problems[0] = replace(problems[0], text=sum((note.text for note in sheet.notes), problems[0].text))
+    return Survey(table, problems, sheet, heading, chosen.ids)
 
 
 def _convert(

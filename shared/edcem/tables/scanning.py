@@ -17,7 +17,8 @@ TOP_BITS = unsigned(0x8080808080808080)
 
 def scanner(function: Function) -> Function:
     """A kernel that allocates nothing, and so counts no references: that took half the time of each cell."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+    options: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
 
 
 @scanner

@@ -52,7 +52,6 @@ class Sheet:
     header_rows: int = 1  # the empty rows that stand for `headers`
     separator: str | None = None  # of a CSV file
     widths: Integers | None = None  # of a CSV file: how many cells each line has
-    encoding: str = "utf-8"
     complete: bool = True
     transposed: bool = False
     notes: tuple[Note, ...] = ()

@@ -31,7 +31,7 @@ class Table:
     labels: Mapping[int, Sequence[str]] = field(default_factory=dict)
     # By field: the cells that say 不适用, which are NaN like gaps. Only fields that have some are here.
     inapplicable: Mapping[int, Mask] = field(default_factory=dict)
-    # By field, where its cells or header name one. "%" is 0.85 for 85%; "(%)" is 85 under a header that says %.
+    # By field, where its cells or header name one. "%" is 0.85 for 85%; "(%)" is 85 under a header with %.
     units: Mapping[int, str] = field(default_factory=dict)
     yes_no: frozenset[int] = frozenset()  # the number fields that were written as yes/no words or booleans
     # By field, if the request asked: each cell as typed. A field of plain numbers may be left out.

@@ -11,13 +11,15 @@ PERCENT_IN_HEADER = "(%)"  # the header says %, and the cells 85
 
 # Each group is one unit. Its first spelling is the one that is kept.
 _SPELLINGS = """
-元 ¥ 块 rmb cny yuan 人民币 | 万元 萬元 | 千元 | 亿元 億元 | $ usd us$ 美元 dollars | € eur 欧元 | £ gbp 英镑 | hk$ hkd 港元
-| nt$ | % percent pct 百分比 | ‰ | 万 萬 | 亿 億 | kg 千克 公斤 | g 克 | mg 毫克 | μg ug mcg 微克 | ng | pg | lb lbs
-| l 升 | dl | ml 毫升 | μl ul | fl | m 米 | cm 厘米 | mm 毫米 | km | m2 | cm2 | mm3 | mol | mmol | μmol umol | nmol | pmol
-| iu | u | miu | meq | mmhg | kpa | kcal | bpm | °c | 年 y yr yrs year years | 岁 歲 周岁 | 月 个月 個月 month months
-| 周 週 wk week weeks | 天 日 d day days | h hr hrs hour hours 小时 小時 | min mins minutes 分钟 分鐘 | s sec 秒
-| 分 points pts | 次 times | 例 cases | 人 | 人次 | 个 個 | 项 項 | 篇 | 种 種 | 类 | 家 | 条 條 | 件 | 部 | 味 | 倍 | 片 | 粒 | 袋
-| 盒 | 支 | 瓶 | 丸 | 贴 | 剂 | 疗程 療程 | qaly | ddd
+元 ¥ 块 rmb cny yuan 人民币 | 万元 萬元 | 千元 | 亿元 億元 | 万 萬 | 亿 億 | % percent pct 百分比 | ‰
+| $ usd us$ 美元 dollars | € eur 欧元 | £ gbp 英镑 | hk$ hkd 港元 | nt$
+| kg 千克 公斤 | g 克 | mg 毫克 | μg ug mcg 微克 | ng | pg | lb lbs | l 升 | dl | ml 毫升 | μl ul | fl
+| m 米 | cm 厘米 | mm 毫米 | km | m2 | cm2 | mm3 | mol | mmol | μmol umol | nmol | pmol
+| iu | u | miu | meq | mmhg | kpa | kcal | bpm | °c | qaly | ddd
+| 年 y yr yrs year years | 岁 歲 周岁 | 月 个月 個月 month months | 周 週 wk week weeks | 天 日 d day days
+| h hr hrs hour hours 小时 小時 | min mins minutes 分钟 分鐘 | s sec 秒
+| 分 points pts | 次 times | 例 cases | 人 | 人次 | 个 個 | 项 項 | 篇 | 种 種 | 家 | 条 條 | 件 | 部
+| 味 | 倍 | 片 | 粒 | 袋 | 盒 | 支 | 瓶 | 丸 | 贴 | 剂 | 疗程 療程
 """
 _UNITS = {spelling: group.split()[0] for group in _SPELLINGS.split("|") for spelling in group.split()}
 _CURRENCIES = frozenset(["元", "$", "€", "£", "hk$", "nt$"])
@@ -63,10 +65,10 @@ def read_affixes(prefix: str, suffix: str) -> tuple[float, str] | None:
     unit = known_unit(after) if after else ""
     if unit is None and _WORD_UNIT.fullmatch(after) and not _VAGUE.search(after):
         unit = after
-    if unit is None or (unit.startswith(PERCENT) and not after.startswith(PERCENT)):
-        return None if unit is None or unit != PERCENT else (sign, PERCENT_IN_HEADER)
-    if after.count("(") != after.count(")"):
+    if unit is None or after.count("(") != after.count(")"):
         return None
+    if unit == PERCENT and after != PERCENT:  # only the sign itself divides by 100
+        unit = PERCENT_IN_HEADER
     return sign, unit if unit.startswith(currency or "") else f"{currency}{unit}"
 
 

@@ -97,7 +97,8 @@ def test_the_encoding_and_separator_are_found(encoding, separator):
         ("big5", [["藥品", "日均費用"], ["甲膠囊", "1"], ["乙顆粒", "2"]]),
         ("gbk", [["medicine", "essential"], *[["M1", "是"], ["M2", "否"]] * 4]),
         ("gbk", [["a", "b"], *[["x", "1"]] * 60_000, ["感冒灵颗粒", "2"]]),
-        ("cp1252", [["médicament", "coût"], ["Générique à libération", "1"]]),
+        ("gbk", [["a"] * 60 + ["b"], *[["0.12"] * 60 + [word] for word in "是否是"]]),
+        ("big5", [["藥品名稱", "日均費用", "不良反應", "證據等級"], *[["1.25"] * 4] * 500]),
     ],
 )
 def test_other_encodings_are_found(encoding, rows):

@@ -68,7 +68,6 @@ def read_delimited(file: File, encoding: str | None, most_rows: int | None) -> S
         content,
         separator=chr(separator),
         widths=widths[:rows],
-        encoding=encoding,
         complete=end >= len(text),
         notes=() if encoding.lower().startswith("utf") else (Note("encoding", said),),
     )
@@ -87,7 +86,7 @@ def _broken_cell(fault: int, place: Place) -> InputError:
     if fault == _TOO_LONG:
         return cell_too_long(place)
     text = Text(
-        "A quotation mark opens here and is never closed. Close or remove it; the file may have been cut short.",
+        "A quotation mark opens here and is never closed. Close or remove it; the file may be cut short.",
         "此处的引号没有闭合。请补全或删除该引号；文件也可能不完整。",
     )
     return InputError.of("unclosed-quote", text, place)

@@ -92,7 +92,8 @@ def _plain(value: Any) -> float | str | None:
     if isinstance(value, bool | np.bool_):
         return str(bool(value))
     if isinstance(value, int | np.integer):
-        return float(value) if -_EXACT < value < _EXACT else str(value) if abs(value) < 10**400 else "inf"
+        size = abs(int(value))
+        return float(value) if size < _EXACT else str(value) if size < 10**400 else "inf"
     if isinstance(value, float | np.floating):
         return float(value)
     if isinstance(value, datetime.datetime):
@@ -111,7 +112,7 @@ def _header(name: Any) -> Header:
 
 def read_frame(frame: "pd.DataFrame", wanted: Iterable[Header]) -> Sheet:
     """A level of the index counts as a column, after the others, if it is asked for by name."""
-    names = frame.columns.tolist()
+    names: list[Any] = frame.columns.tolist()
     # The public way makes a Series of each column, which takes longer than all the rest for a small table.
     quick = getattr(frame, "_iter_column_arrays", None)
     arrays: list[Any] = list(quick()) if quick else [column.array for _, column in frame.items()]

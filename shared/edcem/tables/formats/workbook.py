@@ -53,7 +53,7 @@ def open_workbook(file: File, encoding: str | None) -> Workbook:
         book = Xls(file)
     elif _OTHER_FORMAT.match(file.content[:200]):
         text = Text(
-            f"{name.en} is not a CSV, xlsx, xls or ods file, whatever its name says. Save the table as .xlsx.",
+            f"{name.en} is not a CSV, xlsx, xls or ods file, despite its name. Save the table as .xlsx.",
             f"{name.zh}的内容不是 CSV、xlsx、xls 或 ods 格式。请将表格另存为 .xlsx。",
         )
         raise InputError.of("unreadable-file", text)

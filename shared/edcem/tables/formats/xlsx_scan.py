@@ -31,10 +31,10 @@ _AMPERSAND, _SEMICOLON, _HASH, _X, _UNDERSCORE, _DASH, _ZERO, _NINE = b"&;#x_-09
 
 @scanner
 def scan(xml: Bytes, state: Integers, text: Bytes, found: Integers, merges: Integers) -> tuple[int, int]:
-    """Read one piece of XML. A cell's content is added to `text`, from state[USED] on.
+    """Read one piece of XML. Cells' contents are added to `text`, from state[USED] on.
 
-    `found` (5, cells) gets each cell's row, column, place in `text`, kind and style; `merges` (ranges, 4) gets
-    merged ranges. Returns how many of each, or MALFORMED or TOO_LONG.
+    `found` (5, cells) gets each cell's row, column, place in `text`, kind and style.
+    `merges` (ranges, 4) gets merged ranges. Returns how many of each, or MALFORMED or TOO_LONG.
     """
     size, at, count, merged, used = len(xml), 0, 0, 0, state[USED]
     while at < size:
