@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 import orjson
-from flask import request
+from flask import abort, request
 
 from edcem.files import File
 from edcem.language import Text
@@ -18,7 +18,7 @@ from edcem_jobs.refusals import RefusedError
 
 MOST_JOBS = 10_000
 # By role, how the inline JSON that is stored as a file begins.
-_OPENINGS = {"data": b"[", "scheme": b"{", "model": b"{", "experts": b"{"}
+_OPENINGS = {"data": b"[", "scheme": b"{", "model": b"{"}
 _LARGEST_OPTION = 200_000
 _UNKNOWN = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", re.DOTALL)
 _jobs_read: ContextVar[int] = ContextVar("jobs_read")
@@ -46,7 +46,11 @@ def json_body() -> bytes:
                 "请以 application/json 发送请求体；含文件时请使用 multipart/form-data。",
             ),
         )
-    return request.get_data()
+    body = request.get_data()
+    # werkzeug cuts a body of no stated length at the limit, without a word.
+    if request.content_length is None and len(body) == request.max_content_length:
+        abort(413)
+    return body
 
 
 def is_saved_model(body: bytes) -> bool:

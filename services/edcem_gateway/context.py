@@ -1,13 +1,14 @@
 """What a route can reach: this process's connections, and the caller."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Self
 
 from flask import current_app, g
 
-from edcem_gateway.waiting import Waiters
+from edcem_gateway.waiting import Awaited, Waiters
 from edcem_jobs.settings import Settings
 from edcem_jobs.store import Store
 
@@ -39,3 +40,7 @@ def store() -> Store:
 def institution() -> str:
     name: str = g.institution
     return name
+
+
+def until_ended(name: str, read: Callable[[], Awaited], seconds: float) -> Awaited:
+    return gateway().waiters.until_ended(institution(), name, read, seconds)

@@ -60,8 +60,8 @@ class Names(fields.List[str]):
         return super()._deserialize(value, *context, **options)
 
 
-def text(about: str = "", **options: Any) -> fields.String:
-    return fields.String(validate=validate.Length(1, _LONGEST_TEXT), metadata=described(about), **options)
+def text(about: str = "", most: int = _LONGEST_TEXT, **options: Any) -> fields.String:
+    return fields.String(validate=validate.Length(1, most), metadata=described(about), **options)
 
 
 def choice(choices: Iterable[str], about: str = "", **options: Any) -> fields.String:
@@ -135,4 +135,5 @@ def _wanted(field: fields.Field[Any]) -> Text:
         return Text("true or false", " true 或 false")
     if isinstance(field, fields.List):
         return Text("a list of names", "名称列表")
-    return Text(f"text of 1 to {_LONGEST_TEXT} characters", f" 1 至 {_LONGEST_TEXT} 个字符的文本")
+    most = rule.max if isinstance(rule, validate.Length) else _LONGEST_TEXT
+    return Text(f"text of 1 to {most:,} characters", f"长度为 1 至 {most:,} 个字符的文本")

@@ -59,11 +59,15 @@ def body(form: Schema, *, files: bool = True) -> dict[str, Any]:
     """Keywords for `doc`: the form as JSON and, with `files`, as a multipart submission."""
     plugin: Any = MarshmallowPlugin()
     APISpec("", "", "3.1.0", plugins=[plugin])
-    as_json = plugin.converter.fields2jsonschema(form.fields)
+    inputs_first = sorted(form.fields.items(), key=lambda named: not isinstance(named[1], Input))
+    as_json = plugin.converter.fields2jsonschema(dict(inputs_first))
     content = {"application/json": {"schema": as_json}}
     if not files:
         return {"requestBody": {"required": True, "content": content}}
-    parts = {name: part for name, part in as_json["properties"].items() if name != "jobs"}
+    # Without an example, Swagger UI fills each field with a made-up value, and sends it.
+    parts = {
+        name: {**part, "examples": [""]} for name, part in as_json["properties"].items() if name != "jobs"
+    }
     for name, field in form.fields.items():
         if isinstance(field, Input):
             kind = {"type": "array", "items": _BINARY} if field.most > 1 else _BINARY

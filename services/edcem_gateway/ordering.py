@@ -9,13 +9,15 @@ from flask import g, request
 from edcem.files import File
 from edcem.language import Text
 from edcem.problems import InputError, Problem
-from edcem_gateway.context import gateway, institution, store
+from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.forms import Input, load
-from edcem_gateway.job_types import JobType, LayoutForm
+from edcem_gateway.job_forms import LayoutForm
+from edcem_gateway.job_types import JobType
 from edcem_gateway.waiting import LONGEST_WAIT
 from edcem_jobs.blobs import Attachment, NewBlobs
 from edcem_jobs.jobs import Job, read_job, stop_jobs
 from edcem_jobs.models import StoredModel, find_model
+from edcem_jobs.options import options_of
 from edcem_jobs.refusals import RefusedError
 from edcem_jobs.submitting import Order, Submission, submit
 
@@ -24,7 +26,8 @@ SEALED = Text(
     "该模型的所有者允许其他机构用它评分，但未公开模型的数值，而此操作会显示这些数值。",
 )
 _ALTERNATIVES = {"scheme", "model", "template"}
-_NOT_INHERITED = {"format", "lang"}
+_NOT_INHERITED = {"format", "blank"}
+_OF_ONE_TABLE = {"items", *LayoutForm().fields}
 
 
 @dataclass
@@ -40,13 +43,15 @@ class Orders:
             given = {**_inherited(read_job(store(), institution(), given["job"]), job_type, given), **given}
         options = load(job_type.form, given)
         stages = job_type.stages(options)
+        for kind in job_type.options:
+            options_of(kind, options)
         options.pop("job", None)
         inputs, model = [], None
-        for role, kind in job_type.form.fields.items():
-            if isinstance(kind, Input) and isinstance(sent := options.pop(role, ()), str):
+        for role, slot in job_type.form.fields.items():
+            if isinstance(slot, Input) and isinstance(sent := options.pop(role, ()), str):
                 model = self._model(sent, job_type)
                 inputs.append(model.file)
-            elif isinstance(kind, Input):
+            elif isinstance(slot, Input):
                 inputs += self.attach(role, sent)
         name = options.pop("name", None) or next(
             (each.name for each in inputs if each.name != f"{each.role}.json"), None
@@ -67,9 +72,7 @@ class Orders:
     def run_now(self, order: Order, **more: Any) -> Job:
         """For a request that only a worker can check, but that makes no sense to answer before it has."""
         job_id = self.submit([order], **more)
-        job = gateway().waiters.until_ended(
-            job_id, lambda: read_job(store(), institution(), job_id), LONGEST_WAIT
-        )
+        job = until_ended(job_id, lambda: read_job(store(), institution(), job_id), LONGEST_WAIT)
         if job.status == "succeeded":
             return job
         stop_jobs(store(), institution(), [job_id], remove=True)
@@ -103,10 +106,12 @@ def _inherited(earlier: Job, job_type: JobType, given: Mapping[str, Any]) -> dic
     for attachment in earlier.inputs:
         if attachment.owner == earlier.institution:
             inherited[attachment.role] = (*inherited.get(attachment.role, ()), attachment)
-        else:  # looked up afresh, since its owner may have withdrawn it
+        elif attachment.role == "model":  # looked up afresh, since its owner may have withdrawn it
             inherited["model"] = earlier.model
+    if earlier.type in ("tree", "comparison"):
+        inherited["of"] = earlier.type
     if earlier.name and "data" not in given:
         inherited["name"] = earlier.name
     dropped = _NOT_INHERITED | (_ALTERNATIVES if _ALTERNATIVES & given.keys() else set())
-    dropped |= set(LayoutForm().fields) if "data" in given else set()
+    dropped |= _OF_ONE_TABLE if "data" in given else set()
     return {name: value for name, value in inherited.items() if name in job_type.form.fields.keys() - dropped}

@@ -1,6 +1,7 @@
 """`?wait=`: requests sleep until their job ends, and one Redis subscription for the process wakes them."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from threading import Event, Lock, Thread
 from typing import Protocol, TypeVar
@@ -24,15 +25,18 @@ Awaited = TypeVar("Awaited", bound=_Ending)
 class Waiters:
     def __init__(self, store: Store, most: int) -> None:
         self.is_serving: Callable[[], bool] = lambda: True
-        self._store, self._room = store, most
+        self._store, self._most = store, most
+        self._waiting = Counter[str]()  # by institution
         self._events: dict[str, list[Event]] = {}
         self._lock = Lock()
         self._listener: Thread | None = None
 
-    def until_ended(self, name: str, read: Callable[[], Awaited], seconds: float) -> Awaited:
+    def until_ended(
+        self, institution: str, name: str, read: Callable[[], Awaited], seconds: float
+    ) -> Awaited:
         """What `read` gives once it has ended or the time is up; at once, if too many are waiting."""
         deadline, event = time.monotonic() + min(seconds, LONGEST_WAIT), Event()
-        if seconds <= 0 or not self._enter(name, event):
+        if seconds <= 0 or not self._enter(institution, name, event):
             return read()
         try:
             while (current := read()).unfinished and self.is_serving():
@@ -42,22 +46,26 @@ class Waiters:
                 event.clear()
             return current
         finally:
-            self._leave(name, event)
+            self._leave(institution, name, event)
 
-    def _enter(self, name: str, event: Event) -> bool:
+    def _enter(self, institution: str, name: str, event: Event) -> bool:
         with self._lock:
-            if not self._room:
+            # No institution can take the last eighth of the places.
+            if (
+                self._waiting.total() == self._most
+                or self._waiting[institution] == self._most - self._most // 8
+            ):
                 return False
-            self._room -= 1
+            self._waiting[institution] += 1
             self._events.setdefault(name, []).append(event)
             if self._listener is None:  # not before, since a thread does not survive gunicorn's fork
                 self._listener = Thread(target=self._listen, daemon=True)
                 self._listener.start()
             return True
 
-    def _leave(self, name: str, event: Event) -> None:
+    def _leave(self, institution: str, name: str, event: Event) -> None:
         with self._lock:
-            self._room += 1
+            self._waiting[institution] -= 1
             self._events[name].remove(event)
             if not self._events[name]:
                 del self._events[name]

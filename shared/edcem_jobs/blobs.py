@@ -4,6 +4,7 @@ So the scheme of ten thousand jobs is stored once, and deleting a model does not
 """
 
 import hashlib
+import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -35,9 +36,11 @@ class NewBlobs:
     """Contents that one write will store, if it is accepted."""
 
     contents: dict[str, bytes] = field(default_factory=dict)
+    may_repeat: bool = True  # inputs do; outputs are not worth hashing
 
     def attach(self, owner: str, role: str, name: str, content: bytes) -> Attachment:
-        blob = f"{len(content)}:{hashlib.sha256(content).hexdigest()[:32]}:{owner}"
+        digest = hashlib.sha256(content).hexdigest()[:32] if self.may_repeat else secrets.token_hex(16)
+        blob = f"{len(content)}:{digest}:{owner}"
         self.contents[blob] = content
         return Attachment(role, name, blob)
 

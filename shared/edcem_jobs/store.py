@@ -1,6 +1,7 @@
 """The connection to Redis: its scripts, blobs and records. docs/architecture.md lists the keys."""
 
 import hashlib
+import io
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -86,7 +87,9 @@ class Store:
             yield chunk
 
     def read(self, blob: str) -> bytes:
-        return b"".join(self.chunks(blob))
+        whole = io.BytesIO()  # joining would hold every chunk, and then as much again
+        whole.writelines(self.chunks(blob))
+        return whole.getvalue()
 
     def read_small(self, blobs: Iterable[str]) -> dict[str, bytes]:
         """In one round trip. Blobs of several chunks, and any that are gone, are left out."""

@@ -42,7 +42,9 @@ def test_many_files_share_one_scheme_and_keep_their_names_apart(north):
 
 def test_cancelling_keeps_what_has_ended_and_deleting_leaves_nothing(desk):
     north = desk.north
-    batch = north.send("/v1/batches", {"jobs": [evaluation(seed) for seed in range(30)]})
+    batch = north.sending(Idempotency_Key="k").send(
+        "/v1/batches", {"jobs": [evaluation(seed) for seed in range(30)]}
+    )
     desk.claimant("preprocessing").take_turn("one turn")
     desk.work("training", "scoring")
     cancelled = north.post(f"/v1/batches/{batch}/cancel").json

@@ -108,7 +108,7 @@ def test_ended_jobs_expire_and_their_models_stay(open_desk):
     desk = open_desk(retention_days=1e-9)
     batch_of(desk.north, 3)
     desk.work()
-    assert len(desk.store.record("references")) == 4  # the table, the scheme, the model and the result
+    assert len(desk.store.record("references")) == 6  # one table, scheme and model, and three results
     waiting = desk.north.send("/v1/evaluations", evaluation())
     time.sleep(0.01)
     sweep(desk)

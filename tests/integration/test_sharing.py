@@ -31,6 +31,7 @@ def test_an_uploaded_model_is_checked_and_comes_back_the_same(north):
         assert (answer.status, answer.json["id"], answer.json["name"]) == (201, model.id, SCHEME["name"])
     assert north.get(answer.headers["Location"] + "/file").body == model.to_json()
     assert [entry["id"] for entry in north.get("/v1/models?limit=1000").json["items"]].count(model.id) == 1
+    assert edcem.load_model(north.get(answer.headers["Location"]).json) == model
     damaged = north.post("/v1/models", {**model.to_dict(), "fills": []})
     assert (damaged.status, damaged.json["problems"][0]["code"]) == (422, "damaged-model")
     assert north.delete(f"/v1/models/{model.id}").status == 204
@@ -60,6 +61,7 @@ def test_a_published_model_scores_for_others_and_shows_its_numbers_only_if_discl
     assert result["items"] == model.score(table).to_dict()["items"]
     assert "outside-range" in [note["code"] for note in result["notes"]]
     assert_no_trace(south, f"/v1/jobs/{job}/result", private)
+    assert "indicators" not in south.get(path).json
     assert south.get(f"{path}/file").refusal == (403, "sealed-model")
     assert south.get(f"/v1/jobs/{job}/inputs/model").status == 404
     assert south.run("/v1/evaluations", {"job": job}).json == result
@@ -77,6 +79,7 @@ def test_a_published_model_scores_for_others_and_shows_its_numbers_only_if_discl
 
 def test_a_published_tree_predicts_without_showing_its_thresholds(north, south):
     model = north.finish("/v1/trees", {"data": patients(), "target": "outcome"})["model"]
+    assert edcem.load_model(north.get(f"/v1/models/{model}").json).id == model
     north.call("PUT", f"/v1/models/{model}/publication")
     job = south.finish("/v1/predictions", {"data": [{"dose": 8}], "model": model})["id"]
     assert south.get(f"/v1/jobs/{job}/result").json["items"][0]["label"] == "well"

@@ -12,10 +12,11 @@ from edcem.problems import InputError, Place, Problem
 from edcem_gateway import openapi
 from edcem_gateway.answers import BatchSchema, FormatQuery, NewBatchSchema, PageQuery, WaitQuery, page_of
 from edcem_gateway.bodies import MOST_JOBS, TOO_MANY_JOBS, read_fields
-from edcem_gateway.context import gateway, institution, store
+from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.downloads import archive_response
 from edcem_gateway.forms import bad_field, choice, described, load, text, unknown_field
-from edcem_gateway.job_types import JOB_TYPES, model_field, scheme_field, table_field
+from edcem_gateway.job_forms import model_field, scheme_field, table_field
+from edcem_gateway.job_types import JOB_TYPES
 from edcem_gateway.ordering import Orders
 from edcem_jobs.batches import Batch, job_ids, list_batches, read_batch
 from edcem_jobs.jobs import stop_jobs
@@ -111,7 +112,7 @@ def _orders(orders: Orders, entries: Sequence[Mapping[str, Any]], shared: Mappin
 
 
 @routes.get("")
-@routes.arguments(PageQuery, location="query")
+@routes.arguments(PageQuery(), location="query")
 @routes.response(200, page_of(BatchSchema))
 def show_batches(query: dict[str, Any]) -> Page[Batch]:
     """List batches, newest first"""
@@ -119,15 +120,15 @@ def show_batches(query: dict[str, Any]) -> Page[Batch]:
 
 
 @routes.get("/<batch_id>")
-@routes.arguments(WaitQuery, location="query")
+@routes.arguments(WaitQuery(), location="query")
 @routes.response(200, BatchSchema)
 def show_batch(query: dict[str, Any], batch_id: str) -> Batch:
     """Show a batch's progress, or wait for all its jobs to end"""
-    return gateway().waiters.until_ended(batch_id, lambda: _batch(batch_id), query["wait"])
+    return until_ended(batch_id, lambda: _batch(batch_id), query["wait"])
 
 
 @routes.get("/<batch_id>/results")
-@routes.arguments(FormatQuery, location="query")
+@routes.arguments(FormatQuery(), location="query")
 @routes.doc(**openapi.download("A file for each result so far, and an index with a row for each job", "zip"))
 def show_results(query: dict[str, Any], batch_id: str) -> Response:
     """Fetch all of a batch's results in one archive"""

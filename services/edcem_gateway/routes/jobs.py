@@ -10,7 +10,7 @@ from edcem.language import Text
 from edcem_gateway import openapi
 from edcem_gateway.answers import JobSchema, PageQuery, ResultQuery, WaitQuery, page_of, visible_inputs
 from edcem_gateway.bodies import read_fields
-from edcem_gateway.context import gateway, institution, store
+from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.downloads import file_response, result_response
 from edcem_gateway.forms import choice, described, text, whole
 from edcem_gateway.job_types import JOB_TYPES, JobType
@@ -57,7 +57,7 @@ for _name, _type in JOB_TYPES.items():
 
 
 @routes.get("/jobs")
-@routes.arguments(JobsQuery, location="query")
+@routes.arguments(JobsQuery(), location="query")
 @routes.response(200, page_of(JobSchema))
 def show_jobs(query: dict[str, Any]) -> Page[Job]:
     """List jobs, newest first
@@ -74,15 +74,15 @@ def show_jobs(query: dict[str, Any]) -> Page[Job]:
 
 
 @routes.get("/jobs/<job_id>")
-@routes.arguments(WaitQuery, location="query")
+@routes.arguments(WaitQuery(), location="query")
 @routes.response(200, JobSchema)
 def show_job(query: dict[str, Any], job_id: str) -> Job:
     """Show a job, or wait for it to end"""
-    return gateway().waiters.until_ended(job_id, lambda: _job(job_id), query["wait"])
+    return until_ended(job_id, lambda: _job(job_id), query["wait"])
 
 
 @routes.get("/jobs/<job_id>/result")
-@routes.arguments(ResultQuery, location="query")
+@routes.arguments(ResultQuery(), location="query")
 @routes.doc(
     **openapi.download("A document, or a report's file", "json", "csv", "packed", "docx", "xlsx", "html")
 )
@@ -100,7 +100,7 @@ def show_result(query: dict[str, Any], job_id: str) -> Response:
 
 
 @routes.get("/jobs/<job_id>/inputs/<role>")
-@routes.arguments(InputQuery, location="query")
+@routes.arguments(InputQuery(), location="query")
 @routes.doc(**openapi.download("The file as it was sent", "octet-stream"))
 def show_input(query: dict[str, Any], job_id: str, role: str) -> Response:
     """Fetch one of a job's inputs: data, scheme, model or experts"""

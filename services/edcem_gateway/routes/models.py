@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from flask import Response, request, url_for
 from marshmallow import Schema, fields
 
@@ -78,7 +79,7 @@ def upload_model() -> tuple[StoredModel, dict[str, str]]:
 
 
 @routes.get("")
-@routes.arguments(ModelsQuery, location="query")
+@routes.arguments(ModelsQuery(), location="query")
 @routes.response(200, page_of(ModelSchema))
 def show_models(query: dict[str, Any]) -> Page[StoredModel]:
     """List models, newest first"""
@@ -89,9 +90,16 @@ def show_models(query: dict[str, Any]) -> Page[StoredModel]:
 
 @routes.get("/<model_id>")
 @routes.response(200, ModelSchema)
-def show_model(model_id: str) -> StoredModel:
-    """Describe a model"""
-    return _model(model_id)
+def show_model(model_id: str) -> StoredModel | Response:
+    """Show a model
+
+    Unless it is sealed, the answer also has the saved model's own keys, so it can be used as a model file.
+    """
+    model = _model(model_id)
+    if model.is_sealed_to(institution()):
+        return model
+    saved = msgspec.json.decode(store().read(model.file.blob), type=dict[str, msgspec.Raw])
+    return Response(msgspec.json.encode(ModelSchema().dump(model) | saved), mimetype="application/json")
 
 
 @routes.get("/<model_id>/file")

@@ -10,10 +10,10 @@ from edcem.language import Text, listed
 from edcem_gateway import openapi
 from edcem_gateway.answers import JobSchema, PageQuery, ResultQuery, StudySchema, WaitQuery, page_of
 from edcem_gateway.bodies import read_fields
-from edcem_gateway.context import gateway, institution, store
+from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.downloads import file_response, result_response
 from edcem_gateway.forms import Names, bad_field, described, load, text
-from edcem_gateway.job_types import LayoutForm, scheme_field, table_field
+from edcem_gateway.job_forms import LayoutForm, scheme_field, table_field
 from edcem_gateway.ordering import Orders
 from edcem_gateway.routes.jobs import accepted
 from edcem_jobs import studies
@@ -82,7 +82,7 @@ def open_study() -> tuple[Study, dict[str, str]]:
 
 
 @routes.get("")
-@routes.arguments(PageQuery, location="query")
+@routes.arguments(PageQuery(), location="query")
 @routes.response(200, page_of(StudySchema))
 def show_studies(query: dict[str, Any]) -> Page[Study]:
     """List the studies that you own or are invited to"""
@@ -90,11 +90,11 @@ def show_studies(query: dict[str, Any]) -> Page[Study]:
 
 
 @routes.get("/<study_id>")
-@routes.arguments(WaitQuery, location="query")
+@routes.arguments(WaitQuery(), location="query")
 @routes.response(200, StudySchema)
 def show_study(query: dict[str, Any], study_id: str) -> Study:
     """Show a study, or wait while it is closing"""
-    return gateway().waiters.until_ended(study_id, lambda: _study(study_id), query["wait"])
+    return until_ended(study_id, lambda: _study(study_id), query["wait"])
 
 
 @routes.get("/<study_id>/scheme")
@@ -150,7 +150,7 @@ def close_study(study_id: str) -> tuple[Job, dict[str, str]]:
 
 
 @routes.get("/<study_id>/result")
-@routes.arguments(ResultQuery, location="query")
+@routes.arguments(ResultQuery(), location="query")
 @routes.doc(**openapi.download("An evaluation", "json", "csv", "packed"))
 def show_result(query: dict[str, Any], study_id: str) -> Response:
     """Fetch the ranking: all of it for the owner, and a contributor's own items for each contributor"""

@@ -4,11 +4,11 @@ local institution, limits, ticket = request.institution, request.limits, request
 
 if ticket then
   local earlier = read(ticket.key)
-  if earlier.record and call('EXISTS', earlier.record) == 1 then
+  if earlier.id then
     if earlier.fingerprint ~= ticket.fingerprint then
       return refuse('idempotency-key-reused')
     end
-    return reply({id = earlier.id, replayed = true})
+    return reply({id = earlier.id})
   end
 end
 
@@ -85,7 +85,7 @@ if study and study.revision then
   write('study:' .. study.id, {status = 'closing', job = id})
 end
 if ticket then
-  write(ticket.key, {id = id, record = (batch and 'batch:' or 'job:') .. id, fingerprint = ticket.fingerprint})
-  call('EXPIRE', ticket.key, math.ceil(request.retention) + 86400)
+  write(ticket.key, {id = id, fingerprint = ticket.fingerprint})
+  write((batch and 'batch:' or 'job:') .. id, {ticket = ticket.key})
 end
 return reply({id = id})

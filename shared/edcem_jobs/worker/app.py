@@ -4,11 +4,17 @@ import gc
 import logging
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from billiard.process import current_process
+from billiard.util import get_logger
 from celery import Celery, signals
+from celery.apps.worker import install_worker_term_handler
+from celery.exceptions import SecurityWarning
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
 from kombu.entity import Queue
 
 from edcem.problems import InputError
@@ -21,6 +27,19 @@ from edcem_jobs.worker.keeper import Keeper
 from edcem_jobs.worker.steps import Step
 
 
+class _PromptConsumer(Consumer):  # type: ignore[misc]
+    def ensure_connected(self, conn: Any) -> Any:
+        """Celery would wait 2, 4, ... 30 s between tries. The keeper logs the outage."""
+        return conn.ensure_connection(
+            interval_start=0.2, interval_step=0.2, interval_max=1, callback=maybe_shutdown
+        )
+
+    def register_with_event_loop(self, hub: Any) -> None:
+        """Celery can look for a killed child just before it can be reaped, and then only 5 s later."""
+        super().register_with_event_loop(hub)
+        hub.call_repeatedly(0.5, self.pool.maintain_pool)
+
+
 def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None]) -> NoReturn:
     """Work until SIGTERM or Ctrl-C, then finish the jobs in hand and exit."""
     try:
@@ -30,6 +49,9 @@ def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None
         print(error, file=sys.stderr)
         sys.exit(2)
     start_logging(stage, settings.log_level)
+    get_logger().propagate = True
+    # Celery warns root of pickled messages, which this application does not accept.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     # Before the fork: Celery gives a child 4 s to start, and the children share these pages.
     warm(stage)
     gc.collect()
@@ -39,6 +61,7 @@ def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None
     app = _create_app(settings, Claimant(store, stage, steps), keeper)
 
     def ready(**_: Any) -> None:
+        install_worker_term_handler(worker, verbose=False)  # its notice is not JSON
         keeper.start()
         log("ready", worker=keeper.name)
 
@@ -81,6 +104,7 @@ def _create_app(settings: Settings, claimant: Claimant, keeper: Keeper) -> Celer
         worker_prefetch_multiplier=1,
         worker_enable_prefetch_count_reduction=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_consumer=_PromptConsumer,
         worker_pool="prefork",
         worker_concurrency=settings.concurrency,
         worker_lost_wait=0.5,

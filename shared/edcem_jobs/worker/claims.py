@@ -1,5 +1,6 @@
 """One turn of work: claim some jobs, run this stage's step on each, and store it all in one write."""
 
+import gc
 import logging
 import time
 from collections import Counter
@@ -36,6 +37,8 @@ class Claimant:
     def take_turn(self, token: str, previous: str = "") -> None:
         if jobs := self.claim(token, previous):
             self.work(token, jobs)
+            if self.pace > _TURN_SECONDS / 2:
+                gc.collect()  # an idle process never would, and a cycle may hold a large table
 
     def claim(self, token: str, previous: str = "") -> list[Job]:
         """`previous` is a token whose holder is gone, so that its jobs need not wait for the lease to end."""
@@ -61,7 +64,7 @@ class Claimant:
         def read(blob: str) -> bytes:
             return fetched[blob] if blob in fetched else _patiently(lambda: self.store.read(blob))
 
-        blobs, done, seconds = NewBlobs(), {}, {}
+        blobs, done, seconds = NewBlobs(may_repeat=False), {}, {}
         start = time.perf_counter()
         for job in jobs:
             before = time.perf_counter()

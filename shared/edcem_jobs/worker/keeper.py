@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 import redis
 
@@ -95,10 +96,10 @@ class Keeper:
     def tick(self, *, leaving: bool = False) -> None:
         settings, now = self.store.settings, time.monotonic()
         turns = {slot.token.decode(): Slot.from_buffer_copy(slot) for slot in self.slots if slot.busy}
-        lost = {token: "crash" for token, turn in turns.items() if not _exists(turn.pid)}
+        lost = {token: "crash" for token, turn in turns.items() if _state(turn.pid) == "dead"}
         overdue = [token for token, turn in turns.items() if now - turn.since > settings.time_limit_seconds]
         lost = dict.fromkeys(overdue, "time-limit") | lost
-        held = [token for token, turn in turns.items() if token not in lost and not _is_stopped(turn.pid)]
+        held = [token for token, turn in turns.items() if token not in lost and _state(turn.pid) == "running"]
         idle = now - max(slot.since for slot in self.slots)
         consuming = bool(held) or (self._has_consumed() and idle < _DEAF_SECONDS)
         if consuming and settings.health_file:
@@ -135,24 +136,17 @@ class Keeper:
         if self._deaf_ticks > _MOST_DEAF_TICKS * (1 if self._has_consumed() else 30):
             log("Redis answers but no message arrives; exiting, to be restarted", logging.ERROR)
             for slot in self.slots:
-                if slot.pid and _is_stopped(slot.pid):
+                if slot.pid and _state(slot.pid) == "frozen":
                     os.kill(slot.pid, signal.SIGKILL)
             os._exit(1)
 
 
-def _exists(pid: int) -> bool:
+def _state(pid: int) -> Literal["running", "frozen", "dead"]:
+    """Of a child, without reaping it. Without waitid (macOS), the time limit covers a frozen one."""
     try:
         os.kill(pid, 0)
-    except (ProcessLookupError, PermissionError):
-        return False
-    return True
-
-
-def _is_stopped(pid: int) -> bool:
-    """A frozen child must lose its lease. Where there is no waitid (macOS), the time limit covers it."""
-    with suppress(ChildProcessError):
-        return (
-            hasattr(os, "waitid")
-            and os.waitid(os.P_PID, pid, os.WSTOPPED | os.WNOHANG | os.WNOWAIT) is not None
-        )
-    return False
+        flags = os.WEXITED | os.WSTOPPED | os.WNOHANG | os.WNOWAIT if hasattr(os, "waitid") else 0
+        change = os.waitid(os.P_PID, pid, flags) if flags else None
+    except OSError:
+        return "dead"
+    return "running" if change is None else "frozen" if change.si_code == os.CLD_STOPPED else "dead"

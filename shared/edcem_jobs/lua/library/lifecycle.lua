@@ -60,12 +60,21 @@ local function cancel(job)
   end
 end
 
+-- An idempotency key lasts as long as the job or batch that it made.
+local function delete_record(key)
+  local ticket = call('HGET', key, 'ticket')
+  if ticket then
+    call('DEL', ticket)
+  end
+  call('DEL', key)
+end
+
 local function remove(job)
   cancel(job)
   each_blob(job.inputs, release)
   each_blob(job.outputs, release)
   add('stored', job.institution, -RECORD_BYTES - #job.options)
-  call('DEL', 'job:' .. job.id)
+  delete_record('job:' .. job.id)
   call('ZREM', 'expiries', job.id)
   call('ZREM', 'jobs:' .. job.institution, job.id)
   call('ZREM', 'singles:' .. job.institution, job.id)
@@ -73,7 +82,7 @@ local function remove(job)
     add('batch:' .. job.batch, job.status, -1)
     call('ZREM', 'members:' .. job.batch, job.id)
     if call('EXISTS', 'members:' .. job.batch) == 0 then
-      call('DEL', 'batch:' .. job.batch)
+      delete_record('batch:' .. job.batch)
       call('ZREM', 'batches:' .. job.institution, job.batch)
     end
   end
