@@ -5,10 +5,9 @@ import hmac
 from flask import Response, g, request
 
 from edcem.language import Text
-from edcem_gateway.context import gateway, store
+from edcem_gateway.context import store
 from edcem_jobs.keys import SESSION_SECONDS, admit, digest
 from edcem_jobs.refusals import RefusedError
-from edcem_jobs.settings import MB
 
 COOKIE = "edcem_session"
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -47,7 +46,6 @@ def authenticate() -> None:
     else:
         raise RefusedError("unauthorized")
     g.institution = caller.institution
-    _start_upload(caller.institution)
 
 
 def bearer_token() -> str:
@@ -78,23 +76,3 @@ def add_security_headers(response: Response) -> Response:
     for name, value in (_HEADERS | _API_HEADERS if request.path.startswith("/v1/") else _HEADERS).items():
         response.headers.setdefault(name, value)
     return response
-
-
-def _start_upload(institution: str) -> None:
-    """Bodies are held in memory, so an institution may send only two of the largest at once."""
-    current, largest = gateway(), int(store().settings.max_upload_mb * MB)
-    size = (
-        largest // 8 if "Transfer-Encoding" in request.headers else min(request.content_length or 0, largest)
-    )
-    if size > MB:
-        with current.uploading_lock:
-            if current.uploading[institution] + size > 2 * largest:
-                raise RefusedError("too-many-requests")
-            current.uploading[institution] += size
-        g.uploading = size
-
-
-def end_upload(_: BaseException | None) -> None:
-    if size := g.pop("uploading", 0):
-        with gateway().uploading_lock:
-            gateway().uploading[g.institution] -= size

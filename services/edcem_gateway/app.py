@@ -7,7 +7,7 @@ import orjson
 from flask import Flask, Response, g, request
 from flask.json.provider import JSONProvider
 
-from edcem_gateway import access, errors, openapi
+from edcem_gateway import access, errors, openapi, uploads
 from edcem_gateway.bodies import MOST_JOBS
 from edcem_gateway.context import Gateway
 from edcem_gateway.routes import batches, jobs, models, operations, session, studies
@@ -43,9 +43,10 @@ def create_app(gateway: Gateway) -> Flask:
 
     app.before_request(_start_clock)
     app.before_request(access.authenticate)
+    app.before_request(uploads.start_upload)
     app.after_request(_log_request)
     app.after_request(access.add_security_headers)
-    app.teardown_request(access.end_upload)
+    app.teardown_request(uploads.end_upload)
     return app
 
 

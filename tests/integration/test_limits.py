@@ -55,6 +55,15 @@ def test_a_body_or_a_batch_past_its_limit_is_refused(open_desk):
     assert north.post("/v1/batches", batch).json["total"] == MOST_JOBS
 
 
+def test_an_institution_sends_only_two_of_the_largest_bodies_at_once(open_desk):
+    desk = open_desk(max_upload_mb=2)
+    uploading = desk.north.server.extensions["edcem"].uploading
+    uploading["north"] = 3 * MB
+    assert desk.north.post("/v1/evaluations", form=large(b"a", 1.5)).refusal == (429, "too-many-requests")
+    desk.south.send("/v1/evaluations", form=large(b"a", 1.5))
+    assert uploading == {"north": 3 * MB, "south": 0}
+
+
 @pytest.fixture
 def limit_memory(desk):
     redis = desk.store.redis

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+import urllib3
 from prometheus_client.parser import text_string_to_metric_families
 
 from edcem.problems import InputError
@@ -87,6 +88,18 @@ def test_metrics_need_their_own_token_and_count_what_happened(open_desk):
     assert value["edcem_queue_age_seconds", "training"] > value["edcem_queue_age_seconds", "scoring"] == 0
     assert value["edcem_stage_seconds_count", "preprocessing"] == 3
     assert value["edcem_jobs_failed_total", "invalid-input", "preprocessing"] == 1
+
+
+def test_a_body_of_no_stated_length_has_the_same_limit(desk, tmp_path):
+    environment = clean_environment(EDCEM_REDIS_URL=desk.store.settings.redis_url, EDCEM_MAX_UPLOAD_MB=0.01)
+    gateway, url = start_gateway(tmp_path, environment)
+    headers = {"Authorization": f"Bearer {desk.north.key}", "Content-Type": "application/json"}
+    with gateway, urllib3.PoolManager(retries=False) as pool:
+        for spaces, status in ((100, 202), (20_000, 413)):
+            chunks = iter([b'{"data": [], "scheme": {}}', b" " * spaces])
+            assert (
+                pool.request("POST", f"{url}/v1/evaluations", body=chunks, headers=headers).status == status
+            )
 
 
 def test_waiters_leave_threads_for_other_calls_and_are_released_by_the_end_or_by_sigterm(desk, tmp_path):

@@ -1,6 +1,5 @@
 """One turn of work: claim some jobs, run this stage's step on each, and store it all in one write."""
 
-import gc
 import logging
 import time
 from collections import Counter
@@ -13,6 +12,7 @@ from edcem.problems import InputError
 from edcem_jobs.blobs import NewBlobs, encode_attachments
 from edcem_jobs.jobs import Job
 from edcem_jobs.logs import log
+from edcem_jobs.memory import give_back_memory
 from edcem_jobs.refusals import RefusedError
 from edcem_jobs.status import stage_metrics
 from edcem_jobs.store import OUTAGES, Store
@@ -23,6 +23,7 @@ Answer = TypeVar("Answer")
 _TURN_SECONDS = 0.05
 _MOST_JOBS = 64
 _MOST_BYTES = 2**20
+_LARGE_SECONDS = 1
 _RETRY_SECONDS = 0.5
 _CARRIED = ("prepared", "cases", "model")  # what later stages nearly always read, and so fetch together
 
@@ -36,9 +37,10 @@ class Claimant:
 
     def take_turn(self, token: str, previous: str = "") -> None:
         if jobs := self.claim(token, previous):
+            start = time.perf_counter()
             self.work(token, jobs)
-            if self.pace > _TURN_SECONDS / 2:
-                gc.collect()  # an idle process never would, and a cycle may hold a large table
+            if time.perf_counter() - start > _LARGE_SECONDS:
+                give_back_memory()
 
     def claim(self, token: str, previous: str = "") -> list[Job]:
         """`previous` is a token whose holder is gone, so that its jobs need not wait for the lease to end."""
