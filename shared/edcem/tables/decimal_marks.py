@@ -67,12 +67,20 @@ class DecimalMarks:
         elif not self._seen and not self._points_expected:
             european = column.body.sheet.separator == ";" and styles[WHOLE]
             doubted = (COMMA_OR_GROUP, POINT_OR_GROUP) if european else (COMMA_OR_GROUP,)
+            if not european and _holds_hundreds(column):
+                doubted = ()
         if any(styles[style] for style in doubted):
             cells = column.holding([kind for kind in _numerals(column) if kind.style in doubted])
             if POINT_OR_GROUP in doubted:
                 for item in column.holding([], plain=True).nonzero()[0].tolist():
                     cells[item] = "." in column.shown(item)
             column.refuse(cells, _in_doubt)
+
+
+def _holds_hundreds(column: Column) -> bool:
+    """Beside whole numbers such as 345, 1,643 is a count too."""
+    numbers = column.values[column.holding([], plain=True)]
+    return bool(len(numbers) and numbers.max() >= 100 and (numbers == numbers.round()).all())
 
 
 def _in_doubt(cell: str) -> tuple[str, Text]:

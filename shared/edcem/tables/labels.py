@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
+from edcem.arrays import Floats
 from edcem.language import Text, listed, quoted
 from edcem.tables.census import AS_TYPED, INFINITE, PADDED, STORED, WORDS
 from edcem.tables.columns import Column, Kind
 from edcem.tables.names import fold, nearest, plain
 from edcem.tables.numbers import NOTHING_MORE, Reading, explain_cell
 from edcem.tables.units import known_unit, read_affixes
-from edcem.tables.words import FAILED_FORMULA, GAPS, GAPS_AMONG_NUMBERS, INAPPLICABLE, YES_NO
+from edcem.tables.words import FAILED_FORMULA, GAPS, GAPS_AMONG_NUMBERS, INAPPLICABLE, YES_NO, word
 
 _WHOLE_WITH_POINT = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*)?(?:\.[0-9]+)?(?<=[0-9])(?:e[-+]?[0-9]+)?")
@@ -28,7 +30,7 @@ class _Labels:
         self._exact: dict[str, int] = {}
         for position, label in enumerate(labels):
             self._exact.setdefault(label.strip(), position)
-            key = fold(label)
+            key = word(label)
             keys: list[str | float] = [key, float(key)] if _NUMBER.fullmatch(key) else [key]
             if key in YES_NO and key not in ("true", "false"):
                 keys.append("true" if YES_NO[key] else "false")
@@ -38,7 +40,7 @@ class _Labels:
     def find(self, cell: str) -> int | None:
         if cell in self._exact:
             return self._exact[cell]
-        key = fold(cell)
+        key = word(cell)
         return self._found.get(float(key) if key not in self._found and _NUMBER.fullmatch(key) else key)
 
 
@@ -53,7 +55,7 @@ def read_listed(column: Column, labels: tuple[tuple[str, float], ...]) -> Readin
     for kind in column.kinds:
         if (position := index.find(kind.text)) is not None:
             column.give(kind, labels[position][1])
-        elif fold(kind.text) in INAPPLICABLE:
+        elif word(kind.text) in INAPPLICABLE:
             inapplicable.append(kind)
         elif not _is_gap(kind.text, GAPS_AMONG_NUMBERS, (label for label, _ in labels)):
             unknown.append(kind)
@@ -65,7 +67,7 @@ def read_listed(column: Column, labels: tuple[tuple[str, float], ...]) -> Readin
 
 
 def _is_gap(cell: str, gaps: frozenset[str], beside: Iterable[str]) -> bool:
-    key = fold(cell)
+    key = word(cell)
     if key == "-":  # beside + it is a test's result
         return not any(re.fullmatch(r"\d?\++|±|\+/?-", fold(label)) for label in beside)
     return key in gaps and cell != "Na"
@@ -84,16 +86,17 @@ def _unknown_label(cell: str, labels: Sequence[str]) -> tuple[str, Text]:
 
 
 def read_text(column: Column) -> Reading:
-    """Labels in order of first appearance, each in the spelling that it first has."""
+    """Labels in order of first appearance, each in its commonest spelling."""
     if any(column.counts) or any(kind.style != WORDS for kind in column.kinds):
         column.recount(AS_TYPED)
     known = column.field.known
     index, texts = _Labels(known) if known else None, [kind.text for kind in column.kinds]
     # Aa is not a slip for AA.
-    normal = plain if any(map(_GENOTYPE.fullmatch, texts)) else fold
-    labels: list[str] = []
+    normal = plain if any(map(_GENOTYPE.fullmatch, texts)) else word
     positions: dict[str | int, int] = {}
-    failed, respelled = [], []
+    labels: list[str] = []
+    uses: list[int] = []
+    failed, other_spellings = [], {}
     for kind, text in zip(column.kinds, texts, strict=True):
         key: str | int | None = index.find(text) if index else None
         if isinstance(key, int):
@@ -104,18 +107,22 @@ def read_text(column: Column) -> Reading:
         else:
             text = whole[1] if text[-1] == "0" and (whole := _WHOLE_WITH_POINT.fullmatch(text)) else text
             key = normal(text)
-            if key.lower() in GAPS and _is_gap(text, GAPS, (*texts, *known)):
+            if key.lower() in GAPS and _is_gap(text, GAPS, chain(texts, known)):
                 continue
         position = positions.setdefault(key, len(labels))
+        column.give(kind, position)
         if position == len(labels):
             labels.append(text)
+            uses.append(kind.cells)
         elif labels[position] != text:
-            respelled.append(f"{text} → {labels[position]}")
-        column.give(kind, position)
+            if kind.cells > uses[position]:
+                text, labels[position], uses[position] = labels[position], text, kind.cells
+            other_spellings[text] = position
     if failed:
         column.refuse(column.holding(failed), explain_cell)
-    if respelled:
-        name, pairs = quoted(column.header[-1]), listed(respelled)
+    if other_spellings:
+        name = quoted(column.header[-1])
+        pairs = listed(f"{text} → {labels[position]}" for text, position in other_spellings.items())
         said = Text(
             f"In {name.en}, spellings that differ only in case, spacing or width are one label: {pairs.en}.",
             f"{name.zh}中仅大小写、空格或全半角不同的写法按同一类别处理：{pairs.zh}。",
@@ -135,10 +142,10 @@ def holds_numbers(column: Column) -> bool:
         if kind.style == PADDED and not kind.prefix and not kind.suffix:
             return False
         if kind.style == WORDS:
-            word = fold(kind.text)
+            key = word(kind.text)
             if (
-                word not in GAPS_AMONG_NUMBERS
-                and word not in INAPPLICABLE
+                key not in GAPS_AMONG_NUMBERS
+                and key not in INAPPLICABLE
                 and not FAILED_FORMULA.fullmatch(kind.text)
             ):
                 others.append(kind)
@@ -153,7 +160,7 @@ def holds_numbers(column: Column) -> bool:
         others += unsure
     count, rest = sum(column.counts) + sum(kind.cells for kind in amounts), sum(kind.cells for kind in others)
     if not count or not rest:
-        return bool(count) or (not rest and all(fold(kind.text) in GAPS for kind in column.kinds))
+        return bool(count) or (not rest and all(word(kind.text) in GAPS for kind in column.kinds))
     numbers = column.values[column.holding(amounts, plain=True)]
     spellings = sum(
         1 if k.style == WORDS else len(np.unique(column.values[column.holding([k])])) for k in others[:50]
@@ -170,6 +177,6 @@ def holds_numbers(column: Column) -> bool:
     return False
 
 
-def _like_codes(numbers: np.ndarray) -> bool:
+def _like_codes(numbers: Floats) -> bool:
     distinct = np.unique(numbers)
     return len(distinct) <= _MOST_CODES and bool((distinct == distinct.round()).all())

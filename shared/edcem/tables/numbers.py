@@ -1,12 +1,13 @@
 """A column as numbers: with a unit that all of it agrees on, or as yes/no words."""
 
 import re
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from edcem.arrays import Mask
+from edcem.arrays import Floats, Mask
 from edcem.language import Text, quoted
 from edcem.tables.census import INFINITE, STORED, WORDS
 from edcem.tables.columns import Column, Kind
@@ -14,7 +15,7 @@ from edcem.tables.decimal_marks import DecimalMarks
 from edcem.tables.faults import failed_formula
 from edcem.tables.names import fold
 from edcem.tables.units import PERCENT, PERCENT_IN_HEADER, read_affixes
-from edcem.tables.words import FAILED_FORMULA, GAPS_AMONG_NUMBERS, INAPPLICABLE, YES_NO
+from edcem.tables.words import FAILED_FORMULA, GAPS_AMONG_NUMBERS, INAPPLICABLE, YES_NO, word
 
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞|[\d.]+e\+?\d+)")
 _DATE = re.compile(r"\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}|\d\d:\d\d:\d\d")
@@ -41,14 +42,14 @@ def read_numbers(column: Column, marks: DecimalMarks) -> Reading:
     answers, inapplicable, bad = [], [], []
     for kind in column.kinds:
         if kind.style == WORDS:
-            word = fold(kind.text)
+            key = word(kind.text)
             # An X is a cross only beside ticks: alone, it may be the tick.
-            if word in YES_NO or (word == "x" and any(other.text in "√✓✔" for other in column.kinds)):
-                column.give(kind, YES_NO.get(word, 0.0))
+            if key in YES_NO or (key == "x" and any(other.text in "√✓✔" for other in column.kinds)):
+                column.give(kind, YES_NO.get(key, 0.0))
                 answers.append(kind)
-            elif word in INAPPLICABLE:
+            elif key in INAPPLICABLE:
                 inapplicable.append(kind)
-            elif word not in GAPS_AMONG_NUMBERS:
+            elif key not in GAPS_AMONG_NUMBERS:
                 bad.append(kind)
         elif kind.style != INFINITE and (affixes := read_affixes(kind.prefix, kind.suffix)):
             column.keep(kind, affixes[0])
@@ -67,6 +68,10 @@ def read_numbers(column: Column, marks: DecimalMarks) -> Reading:
                 column.give(kind, np.nan)
             answers = []
     unit = None if answers else _agree_on_unit(column, by_unit)
+    stated = column.field.unit or (column.header_unit and f"({column.header_unit})")
+    if unit == PERCENT and stated == PERCENT_IN_HEADER:
+        unit = PERCENT_IN_HEADER
+        _times_hundred(column.values)
     _check_unit(column, unit)
     return Reading(None, column.holding(inapplicable) if inapplicable else None, unit, bool(answers))
 
@@ -92,6 +97,16 @@ def _agree_on_unit(column: Column, by_unit: dict[str, list[Kind]]) -> str | None
         usual = column.holding(by_unit[main]) if main else plain
         column.refuse(odd, lambda cell: _odd_unit(cell, column.shown(int(np.argmax(np.asarray(usual))))))
     return stated if agreeing or not main or (only_format and stated) else main
+
+
+def _times_hundred(values: Floats) -> None:
+    """0.578 becomes the float that 57.8 is read as, which multiplying alone would miss by a bit."""
+    with np.errstate(all="ignore"):
+        values *= 100
+        scale = 10.0 ** (13 - np.floor(np.log10(np.abs(values))))
+        short = np.round(values * scale) / scale
+        np.copyto(values, short, where=np.abs(short - values) <= 2 * np.spacing(np.abs(values)))
+    values.clip(-sys.float_info.max, sys.float_info.max, out=values)
 
 
 def _check_unit(column: Column, unit: str | None) -> None:

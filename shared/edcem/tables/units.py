@@ -7,7 +7,7 @@ from edcem.tables.names import fold, plain
 from edcem.tables.request import Header
 
 PERCENT = "%"  # the cells say 85%, which is 0.85
-PERCENT_IN_HEADER = "(%)"  # the header says %, and the cells 85
+PERCENT_IN_HEADER = "(%)"  # the header says %, so 85% is 85
 
 # Each group is one unit. Its first spelling is the one that is kept.
 _SPELLINGS = """
@@ -33,6 +33,8 @@ _WORD_UNIT = re.compile(r"/?(?:°?[^\W\d_]){1,12}(?:[/·](?:[^\W\d_]){1,12}){0,3
 _IN_HEADER = re.compile(
     r"(.+?)\s*(?:[(\[]\s*(?:单位:?)?([^()\[\]]+)[)\]]|[/,\n]([^()\[\],\n]+)|(%))\**", re.DOTALL
 )
+_JOINER = re.compile(r"_|(?<=[a-z])-(?=[a-z])")
+_SAYS_PERCENT = re.compile(r"[\s_-](?:pct|percent|percentage)$", re.IGNORECASE)
 _LONGEST = 200
 
 
@@ -77,12 +79,14 @@ def split_unit(name: str) -> tuple[str, str | None]:
     """A header's folded name and its unit: 日均费用（元） is 日均费用 and 元."""
     found = _IN_HEADER.fullmatch(plain(name)) if len(name) <= _LONGEST else None
     unit = known_unit(found[2] or found[3] or found[4]) if found else None
-    return (fold(found[1]), unit) if found and unit else (fold(name).rstrip("*:") or fold(name), None)
+    key = fold(found[1] if found and unit else name)
+    return _JOINER.sub("", key).rstrip("*:") or key, unit
 
 
+@lru_cache(maxsize=16_384)
 def header_unit(path: Header) -> str | None:
     """The unit that a column's header names, or else a group above it."""
     unit = known_unit(path[-1]) if len(path) > 1 else None
     for name in reversed(path):
-        unit = unit or split_unit(name)[1]
+        unit = unit or split_unit(name)[1] or (PERCENT if _SAYS_PERCENT.search(name) else None)
     return unit

@@ -12,7 +12,7 @@ YES_NO: Mapping[str, float] = MappingProxyType(
     dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 )
 
-_GAP_MARKS = "- -- --- ---- / \\ ? ?? . .. ... ...... na n/a n.a. n.a nan null <na> \\n"
+_GAP_MARKS = "- -- --- ---- / \\ ? ?? . .. ... ...... na n/a n.a nan null <na> \\n"
 _GAP_WORDS = (
     "notreported notavailable 未报告 未報告 未报道 未報道 不详 不詳 缺失 无数据 無數據 无资料 無資料 未提供"
 )
@@ -26,6 +26,12 @@ INAPPLICABLE = frozenset(["不适用", "不適用", "notapplicable", "inapplicab
 FAILED_FORMULA = re.compile(r"#(?:[A-Z_/0]+[!?]|N/A|GETTING_DATA|##+)|Err:\d{3}")
 
 
+def word(text: str) -> str:
+    """A label folded, and without a full stop after it."""
+    key = fold(text)
+    return key[:-1] if key[-1:] in (".", "。") and key[-2:-1].isalpha() else key
+
+
 def yes_no(text: str) -> float | None:
     """1 for a word that means yes, 0 for one that means no, otherwise None."""
-    return YES_NO.get(fold(text))
+    return YES_NO.get(word(text))

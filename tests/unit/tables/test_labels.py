@@ -80,9 +80,9 @@ def test_classes_that_are_whole_numbers_have_no_point():
 
 
 def test_spellings_that_are_merged_are_announced():
-    table = column_of(["Male", "male ", "F"], kind="either")
-    assert texts(table) == ["Male", "Male", "F"]
-    assert "male → Male" in note(table, "merged-labels")
+    table = column_of(["ＭＡＬＥ", "Male", "male.", "Male", "F"], kind="either")
+    assert texts(table) == ["Male"] * 4 + ["F"]
+    assert "male. → Male" in note(table, "merged-labels")
 
 
 def test_known_labels_keep_their_spelling_and_are_not_gaps():

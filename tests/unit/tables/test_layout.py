@@ -187,3 +187,8 @@ def test_a_header_with_no_rows_is_an_error():
 def test_a_sheet_that_nearly_fits_is_announced():
     table = read_table(as_xlsx([HEADER, *ROWS], after={"新": [HEADER[:-1], ROWS[0][:-1]]}), REQUEST)
     assert '"数据" was read, and not "新"' in note(table, "sheet")
+
+
+def test_words_in_a_header_may_be_joined_in_any_way():
+    request = Request(fields=(Field(("daily_cost",)), Field(("side-effects",))))
+    assert read_table(as_csv([["Side Effects", "Daily cost"], [1, 2]]), request).values.tolist() == [[2], [1]]

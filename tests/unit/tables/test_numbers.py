@@ -121,12 +121,18 @@ def test_a_bare_number_is_in_the_unit_of_its_header():
         (["1g"], "x", "mg"),
         ([1], "x(万元)", "元"),
         ([85], "x(%)", "%"),
-        (["85%"], "x", "(%)"),
         ([85], "x", "%"),
     ],
 )
 def test_a_column_in_another_unit_than_the_model_is_refused(cells, header, unit):
     assert places_of(*one_column(cells, header, unit=unit)) == [("wrong-unit", None)]
+
+
+@given(st.decimals(-1000, 1000, places=3))
+def test_a_percent_sign_changes_nothing_where_the_header_or_the_model_says_percent(value):
+    for options in ({"header": "x (%)"}, {"unit": "(%)"}):
+        table = column_of([f"{value:f}%"], **options)
+        assert (table.values[0, 0], table.units[0]) == (float(value), "(%)")
 
 
 def test_a_column_of_unknown_unit_is_taken_to_be_in_the_models():
@@ -145,6 +151,7 @@ def test_a_column_of_unknown_unit_is_taken_to_be_in_the_models():
         (["1,643", "2.5"], [1, 2], "\t", [1643, 2.5]),
         (["1,643", 12], [1, 2], ",", [1643, 12]),
         (["1.643", "2.125"], [1, 2], ";", [1.643, 2.125]),
+        (["1,643", 345], [1, 2], "\t", [1643, 345]),
         (["1,643", 12], [1, 2], ";", None),
         (["1.643", 12], [1, 2], ";", None),
         (["1,5", "2.5"], [1, 2], ";", None),
