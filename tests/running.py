@@ -104,10 +104,10 @@ def start_logged(command, log, **options):
         return Tethered(command, stdout=output, stderr=output, **options)
 
 
-def start_redis(folder, url, **settings):
+def start_redis(folder, url, prefix=(), **settings):
     """A server with no keeper, which stays dead when it is killed. Keywords are Redis's own settings."""
     folder.mkdir(exist_ok=True)
-    server = start_logged(server_command(**settings), folder / "redis.log", cwd=folder)
+    server = start_logged([*prefix, *server_command(**settings)], folder / "redis.log", cwd=folder)
 
     def answers():
         assert server.process.poll() is None, (folder / "redis.log").read_text("utf-8")

@@ -53,8 +53,10 @@ def running_stack(
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
     with ExitStack() as held:
-        redis = held.enter_context(embedded_redis(data_dir) if data_dir else redis_url())
-        settings = {**os.environ, "EDCEM_REDIS_URL": redis, **(environment or {})}
+        redis = (environment or {}).get("EDCEM_REDIS_URL") or held.enter_context(
+            embedded_redis(data_dir) if data_dir else redis_url()
+        )
+        settings = {**os.environ, **(environment or {}), "EDCEM_REDIS_URL": redis}
         if workers:
             settings["EDCEM_CONCURRENCY"] = str(workers)
         store = held.enter_context(open_store(redis))

@@ -4,6 +4,7 @@ import random
 import secrets
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -55,7 +56,12 @@ class Connection:
         self._pool.close()
 
     def json(self, method: str, *path: str, **options: Any) -> Any:
-        return orjson.loads(self.call(method, *path, **options).data)
+        response = self.call(method, *path, **options)
+        with suppress(orjson.JSONDecodeError):
+            if isinstance(answer := orjson.loads(response.data), dict):
+                return answer
+        text = Text(f"{self.url} answered, but not as edcem does.", f"{self.url} 的应答不是来自 edcem。")
+        raise ServerError(text, "unexpected-answer", response.status)
 
     def call(
         self,
