@@ -4,7 +4,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-settings.register_profile("edcem", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile(
+    "edcem",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("EDCEM_TEST_EXAMPLES", 60)),
+)
 settings.load_profile("edcem")
 
 

@@ -9,6 +9,7 @@ import click
 
 from edcem.language import Text, quoted
 from edcem.problems import InputError
+from edcem.reports.options import FORMATS
 from edcem.tables.request import Layout
 from edcem_cli.output import DOCUMENT_SUFFIXES, Output
 
@@ -17,7 +18,7 @@ Command = Callable[..., Any]
 # The core reports a file that cannot be read, in the user's language.
 INPUT = click.Path(path_type=Path, readable=False)
 OUTPUT = click.Path(path_type=Path, readable=False, dir_okay=False)
-REPORTS = ("xlsx", "docx", "html")
+REPORTS = FORMATS
 
 
 def option(*names: str, en: str, zh: str, **settings: Any) -> Callable[[Command], Command]:
@@ -78,7 +79,7 @@ def result_options(*special: str) -> Callable[[Command], Command]:
         @server_option
         @wraps(command)
         def with_output(form: str | None, path: Path | None, **rest: Any) -> Any:
-            output = Output(form, path)
+            output = Output(form, path, rest.pop("title", None), rest.pop("purpose", None))
             if output.special not in (None, *special):
                 name = quoted(path)
                 text = Text(
@@ -89,7 +90,11 @@ def result_options(*special: str) -> Callable[[Command], Command]:
             check_outputs()
             return command(output=output, **rest)
 
-        return with_output
+        if "docx" not in special:
+            return with_output
+        title = option("--title", en="A report's title.", zh="报告的标题。")
+        purpose = option("--purpose", en="What a report says its purpose is.", zh="报告中的评价目的。")
+        return title(purpose(with_output))
 
     return decorate
 

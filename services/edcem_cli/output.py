@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edcem.files import File, write_file
-from edcem.language import Text
+from edcem.language import Text, current_language
+from edcem.reports.options import FORMATS, ReportOptions
 from edcem_cli.terminal import say, say_notes
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ DOCUMENT_SUFFIXES = ("json", "csv")
 class Output:
     format: str | None  # for stdout; None is a table, or nothing if there is a file
     path: Path | None
+    title: str | None = None  # of a report
+    purpose: str | None = None
 
     @property
     def suffix(self) -> str | None:
@@ -32,6 +35,12 @@ class Output:
     def special(self) -> str | None:
         """The file's format if it is one that the command must make itself, as a report or a drawing."""
         return None if self.suffix in DOCUMENT_SUFFIXES else self.suffix
+
+    @property
+    def report(self) -> ReportOptions | None:
+        if self.suffix is None or self.suffix not in FORMATS:
+            return None
+        return ReportOptions(self.suffix, current_language(), self.title, self.purpose)
 
     def deliver(self, document: "Document", show: Callable[["Document"], None]) -> None:
         """`show` prints the document as a table. A `special` file is left to `save`."""

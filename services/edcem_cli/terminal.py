@@ -30,7 +30,7 @@ def say_notes(notes: Iterable[Mapping[str, Any]]) -> None:
 
 
 def show_table(headers: Sequence[Text | str], rows: Iterable[Sequence[object]], total: int = 0) -> None:
-    """Columns of numbers go to the right, floats with two decimals. `total` counts rows that are not given."""
+    """Numbers go to the right, floats with two decimals. `total` is for when `rows` are only the first."""
     from rich.cells import cell_len
 
     values = list(rows)

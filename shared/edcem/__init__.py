@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from edcem.analysis.api import analyse as analyse
+    from edcem.analysis.options import AnalysisOptions as AnalysisOptions
     from edcem.client import Client as Client
     from edcem.client import ServerError as ServerError
     from edcem.evaluation.api import evaluate as evaluate
@@ -16,27 +18,43 @@ if TYPE_CHECKING:
     from edcem.evaluation.scheme_files import load_scheme as load_scheme
     from edcem.models import load_model as load_model
     from edcem.problems import InputError as InputError
+    from edcem.reports.api import evaluation_report as evaluation_report
+    from edcem.reports.api import tree_report as tree_report
+    from edcem.reports.options import ReportOptions as ReportOptions
+    from edcem.schemes.checking import check as check
+    from edcem.schemes.converting import draft_scheme as draft_scheme
+    from edcem.schemes.converting import save_scheme as save_scheme
     from edcem.trees.api import compare_trees as compare_trees
     from edcem.trees.api import fit_tree as fit_tree
     from edcem.trees.classifier import C45Classifier as C45Classifier
     from edcem.trees.model import TreeModel as TreeModel
+    from edcem.weighting.api import derive_weights as derive_weights
 
 __version__ = "0.1.0"
 
 _MODULES = {
+    "AnalysisOptions": "analysis.options",
     "C45Classifier": "trees.classifier",
     "Client": "client",
     "Evaluation": "evaluation.result",
     "InputError": "problems",
     "Model": "evaluation.model",
+    "ReportOptions": "reports.options",
     "Scheme": "evaluation.scheme",
     "ServerError": "client",
     "TreeModel": "trees.model",
+    "analyse": "analysis.api",
+    "check": "schemes.checking",
     "compare_trees": "trees.api",
+    "derive_weights": "weighting.api",
+    "draft_scheme": "schemes.converting",
     "evaluate": "evaluation.api",
+    "evaluation_report": "reports.api",
     "fit_tree": "trees.api",
     "load_model": "models",
     "load_scheme": "evaluation.scheme_files",
+    "save_scheme": "schemes.converting",
+    "tree_report": "reports.api",
 }
 __all__ = list(_MODULES)
 

@@ -37,10 +37,12 @@ def read_file(source: File | FilePath, most_bytes: int) -> File:
     )
     if not isinstance(source, File):
         try:
-            if Path(name).stat().st_size > most_bytes:
+            if (size := Path(name).stat().st_size) > most_bytes:
                 raise InputError.of("too-large", too_large)
             with Path(name).open("rb") as stream:
-                source = File(Path(name).name, stream.read(most_bytes + 1))
+                source = File(
+                    Path(name).name, stream.read(-1 if size else most_bytes + 1)
+                )  # a pipe has size 0
         except OSError as error:
             text = Text(
                 f"Cannot read {shown.en}: {error.strerror}.", f"无法读取{shown.zh}：{error.strerror}。"

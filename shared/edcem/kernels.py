@@ -46,7 +46,7 @@ event.register("numba:compile", _CompilingNotice())  # type: ignore[no-untyped-c
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
-    """A view for a kernel's input. numba compiles apart for arrays that can be written; unpacked ones cannot."""
+    """A kernel's input in one form: numba compiles apart for read-only arrays, as unpacked ones are."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view

@@ -12,25 +12,13 @@ import orjson
 
 MAGIC = b"edcem\x00\x00\x01"  # the last byte is the format's version
 _START = len(MAGIC) + 8
+_Placed = list[tuple[list[str], np.ndarray]]
 
 
 def pack(value: dict[str, Any]) -> bytes:
     """Arrays of numbers or booleans may be the values of dicts at any depth, but not members of lists."""
-    arrays: list[tuple[list[str], np.ndarray]] = []
-
-    def without_arrays(part: dict[str, Any], path: list[str]) -> dict[str, Any]:
-        rest = dict(part)
-        for key, member in part.items():
-            if isinstance(member, np.ndarray):
-                if member.dtype.kind not in "biuf":
-                    raise TypeError(f"{key} is an array of {member.dtype}, not of numbers")
-                arrays.append(([*path, key], member))
-                rest[key] = None
-            elif isinstance(member, dict):
-                rest[key] = without_arrays(member, [*path, key])
-        return rest
-
-    rest = without_arrays(value, [])
+    arrays: _Placed = []
+    rest = _without_arrays(value, [], arrays)
     head = orjson.dumps([rest, [(path, array.dtype.str, array.shape) for path, array in arrays]])
     head += b" " * (-len(head) % 8)
     pieces: list[Any] = [MAGIC, len(head).to_bytes(8, "little"), head]
@@ -54,3 +42,16 @@ def unpack(content: bytes) -> dict[str, Any]:
         holder[key] = array.reshape(shape)
         offset += array.nbytes + -array.nbytes % 8
     return value
+
+
+def _without_arrays(part: dict[str, Any], path: list[str], arrays: _Placed) -> dict[str, Any]:
+    rest = dict(part)
+    for key, member in part.items():
+        if isinstance(member, np.ndarray):
+            if member.dtype.kind not in "biuf":
+                raise TypeError(f"{key} is an array of {member.dtype}, not of numbers")
+            arrays.append(([*path, key], member))
+            rest[key] = None
+        elif isinstance(member, dict):
+            rest[key] = _without_arrays(member, [*path, key], arrays)
+    return rest

@@ -1,24 +1,25 @@
-"""Loading a stage's kernels ahead of its first job."""
+"""Loading a stage's kernels and libraries ahead of its first job."""
 
-from edcem.files import File
+from importlib import import_module
 
-_TABLE = File("warm.csv", b"id,x,y\na,1,yes\nb,2.5,no\nc,,no\nd,8,yes\ne,9,no\n")
-_SCHEME = {
-    "id": "id",
-    "criteria": [{"name": name, "kind": "continuous", "better": "higher"} for name in "xy"],
-}
+from edcem.examples import example_files
+
+_PARTS = {"preprocessing": ("tables",), "training": (), "scoring": ("analysis",), "trees": ("trees",)}
 
 
 def warm(stage: str) -> None:
-    """Run a tiny job as far as `stage`, which is preprocessing, training, scoring or trees."""
-    if stage == "trees":
-        from edcem.trees.warming import warm as warm_trees
+    """`stage` is preprocessing, training, scoring or trees."""
+    if stage != "trees":
+        _evaluate_as_far_as(stage)
+    for part in _PARTS[stage]:
+        import_module(f"edcem.{part}.warming").warm()
 
-        warm_trees()
-        return
+
+def _evaluate_as_far_as(stage: str) -> None:
     from edcem.evaluation.preprocessing import prepare
 
-    prepared = prepare(_TABLE, _SCHEME)
+    example = example_files()
+    prepared = prepare(example["data"], example["scheme"])
     if stage == "preprocessing":
         return
     from edcem.evaluation.training import train
@@ -27,4 +28,4 @@ def warm(stage: str) -> None:
     if stage == "scoring":
         from edcem.evaluation.scoring import score
 
-        score(model, prepared)
+        score(model, prepared).document()

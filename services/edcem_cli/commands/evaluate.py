@@ -6,7 +6,7 @@ import click
 
 from edcem.language import Text
 from edcem.tables.request import Layout
-from edcem_cli.evaluating import run_here
+from edcem_cli.evaluating import run_evaluation
 from edcem_cli.options import INPUT, OUTPUT, REPORTS, layout_options, option, result_options
 from edcem_cli.output import Output
 
@@ -38,4 +38,4 @@ def command(
     server: str | None,
     layout: Layout,
 ) -> None:
-    run_here(data, scheme, None, layout, output, save_model)
+    run_evaluation(data, layout, output, server, scheme=scheme, save_model=save_model)

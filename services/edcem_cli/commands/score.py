@@ -6,7 +6,7 @@ import click
 
 from edcem.language import Text
 from edcem.tables.request import Layout
-from edcem_cli.evaluating import run_here
+from edcem_cli.evaluating import run_evaluation
 from edcem_cli.options import INPUT, REPORTS, layout_options, option, result_options
 from edcem_cli.output import Output
 
@@ -23,4 +23,4 @@ from edcem_cli.output import Output
 @result_options(*REPORTS)
 @layout_options
 def command(data: Path, model: Path, output: Output, server: str | None, layout: Layout) -> None:
-    run_here(data, None, model, layout, output)
+    run_evaluation(data, layout, output, server, model=model)

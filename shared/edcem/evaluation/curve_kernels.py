@@ -10,7 +10,7 @@ from edcem.kernels import kernel
 def score_centres(
     starts: Integers, sizes: Floats, extremes: Floats, higher: Mask, equal: float
 ) -> tuple[Floats, Floats, Floats]:
-    """Each centre's share and score, and each indicator's ends: its least and greatest value, and their scores.
+    """Each centre's share and score, and each indicator's ends, as `Curves` holds them.
 
     `sizes` and `extremes` come from `find_centres`. `equal` is the part of its own share that a value earns.
     """

@@ -23,6 +23,11 @@ class Curves:
     ends: Floats  # (indicators, 4): the least and greatest training value, then their scores
     shifts: Floats  # (indicators,): the curve is linear in log(value + shift); NaN for linear in the value
 
+    def __post_init__(self) -> None:
+        # As they are when unpacked, so that the kernel is compiled for one form only.
+        for array in (self.starts, self.centres, self.shares, self.scores, self.ends, self.shifts):
+            array.flags.writeable = False
+
     def part(self, position: int) -> slice:
         return slice(self.starts[position], self.starts[position + 1])
 

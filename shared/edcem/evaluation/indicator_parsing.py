@@ -110,7 +110,7 @@ def _labels(entry: Entry, better: Direction) -> Labels:
         labels = tuple((entry.as_text(key, label), n + 1.0) for n, label in enumerate(entry.members(key)))
         if better == "higher":
             text = Text(
-                "`order` lists the best label first, so lower is better, but the indicator has `better: higher`. "
+                "`order` lists the best label first, so lower is better, not higher. "
                 "Say `better: lower`, or give each label its number with `values`.",
                 "`order` 从最好的等级排起，数值越低越好，与该指标的 `better: higher` 相反。"
                 "请改为 `better: lower`，或用 `values` 为每个等级指定数值。",
@@ -141,7 +141,7 @@ def _bands(entry: Entry) -> tuple[Band, ...]:
     ends = [(band.limit, band.inclusive) for band in bands]
     if bands and (bands[-1].limit != math.inf or any(low >= high for low, high in pairwise(ends))):
         text = Text(
-            "List the bands from the lowest values up, each with `below` or `up_to`, and the last with neither.",
+            "List the bands from low values to high, each with `below` or `up_to`, the last with neither.",
             "分档应从低值到高值排列，每档写明 `below` 或 `up_to`，最后一档两者都不写。",
         )
         entry.report("bands", "bad-bands", text)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import orjson
@@ -12,7 +12,9 @@ import orjson
 from edcem.arrays import Floats, Mask
 from edcem.evaluation.curves import Curves
 from edcem.evaluation.scheme import Scheme
+from edcem.evaluation.scheme_files import scheme_from_json
 from edcem.files import FilePath, write_file
+from edcem.packing import pack, unpack
 from edcem.tables.request import Layout, Source
 
 if TYPE_CHECKING:
@@ -90,6 +92,22 @@ class Model:
 
     def save(self, path: FilePath) -> None:
         write_file(path, [self.to_json()])
+
+    def pack(self) -> bytes:
+        """For the next stage of the same job. Unlike the saved form, it is not checked when it is read."""
+        curves = {str(position): vars(one) for position, one in enumerate(self.curves)}
+        return pack(
+            {**vars(self), "id": self.id, "format": VERSION, "scheme": self.scheme.json, "curves": curves}
+        )
+
+    @classmethod
+    def unpack(cls, content: bytes) -> Self:
+        stored = unpack(content)
+        curves = [Curves(**one) for one in stored["curves"].values()]
+        scheme = scheme_from_json(stored["scheme"])
+        model = cls(scheme, stored["strata"], curves, stored["fills"], stored["units"], stored["binary"])
+        vars(model)["id"] = stored["id"]
+        return model
 
     def _by_stratum(self, *, whole: bool) -> dict[str, Any]:
         learned = [

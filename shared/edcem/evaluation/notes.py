@@ -37,7 +37,7 @@ def _gap_notes(result: "Evaluation") -> Iterator[Note]:
     if cells := int(np.count_nonzero(filled.values)):
         columns = _named(filled.names, filled.values.any(axis=1))
         text = Text(
-            f"{cells:,} empty {'cell was' if cells == 1 else 'cells were'} filled as the worst case, in {columns.en}.",
+            f"{cells:,} {'gap was' if cells == 1 else 'gaps were'} filled as the worst case, in {columns.en}.",
             f"{columns.zh}中共 {cells:,} 个缺失值已按最差情况填补。",
         )
         yield Note("filled", text)
@@ -89,7 +89,8 @@ def _model_notes(result: "Evaluation", stratum: int, items: np.ndarray) -> Itera
         name, which = quoted(names[position]), _named(result.ids, items[outside[position]])
         low, high = curves.ends[position, :2]
         text = Text(
-            f"{name.en} is outside the training range ({low:g} to {high:g}) for {which.en}, and scores 0 or 100 there.",
+            f"{name.en} is outside the training range ({low:g} to {high:g}) for {which.en}, "
+            "and scores 0 or 100 there.",
             f"{which.zh}的{name.zh}超出训练数据的范围（{low:g} 至 {high:g}），记 0 分或 100 分。",
         )
         yield Note("outside-range", text, names[position])

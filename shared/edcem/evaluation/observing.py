@@ -33,9 +33,9 @@ def observe(
     A table that is not `whole` will be pooled with others, so a column of it may be empty.
     """
     table, problems = survey_table(source, request_for(rules, typed=typed), layout)
-    problems = [*problems, *table_problems(table, rules, problems, whole=whole)]
-    if problems:
-        raise InputError(problems)
+    more = list(table_problems(table, rules, problems, whole=whole))
+    if problems or more:
+        raise InputError([*problems, *more], problems.total + len(more))
     return observations_of(table, rules)
 
 

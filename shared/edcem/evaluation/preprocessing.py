@@ -14,7 +14,7 @@ from edcem.evaluation.model import Model
 from edcem.evaluation.observations import FORMAT, Observations
 from edcem.evaluation.observing import AS_FOUND, observe
 from edcem.evaluation.scheme import Merge, Scheme
-from edcem.evaluation.scheme_files import SchemeSource, load_scheme, scheme_beside, scheme_from_json
+from edcem.evaluation.scheme_files import SchemeSource, scheme_for, scheme_from_json
 from edcem.evaluation.scheme_parsing import SchemeError
 from edcem.language import Text, listed, quoted
 from edcem.packing import pack, unpack
@@ -73,7 +73,7 @@ def prepare_observed(observations: Observations, rules: Scheme | Model) -> Prepa
 def _checked_scheme(source: Source, scheme: SchemeSource | None, layout: Layout) -> Scheme:
     """A faulty scheme is reported together with the table's faults, where those can be told."""
     try:
-        return scheme_beside(source) if scheme is None else load_scheme(scheme)
+        return scheme_for(source, scheme, layout)
     except SchemeError as error:
         if error.scheme:
             try:

@@ -22,7 +22,7 @@ _CRITERION_KEYS = _GROUP_KEYS | indicator_parsing.KEYS
 
 
 class SchemeError(InputError):
-    """Faults in a scheme. `scheme` is set if it still says how to read a table, which can then be checked too."""
+    """Faults in a scheme. `scheme` is set if it still says how to read a table, so that can be checked."""
 
     def __init__(self, problems: Iterable[Problem], total: int = 0, scheme: Scheme | None = None) -> None:
         super().__init__(problems, total)

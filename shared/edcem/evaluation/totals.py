@@ -46,7 +46,7 @@ class Hierarchy:
     def shares_of_total(self, applicable: Mask | None = None) -> Floats:
         """Each node's weight in the total: (nodes - 1,), or (nodes - 1, items) given `applicable`.
 
-        `applicable` has the shape (indicators, items). The weight of what does not apply goes to its siblings.
+        `applicable` is (indicators, items). The weight of what does not apply goes to its siblings.
         """
         total = len(self.parents)
         present = np.zeros((total + 1, 1 if applicable is None else applicable.shape[1]))
