@@ -34,8 +34,8 @@ _FIT = f"{_LOAD}; C().fit(np.load(sys.argv[1]), np.load(sys.argv[2]))"
 
 def rows() -> Iterator[Row]:
     yield from large()
-    yield from beside_the_faster_peer(real_sets(), 0.3)
-    yield from beside_the_faster_peer(untuned_shapes(), 0.01)
+    yield from beside_the_faster_peer(real_sets(), passes=3)  # the JVM is warm by the last
+    yield from beside_the_faster_peer(untuned_shapes(), passes=1)
     example = prepare(example_table(), TARGET)
     yield Row(
         "Tree compare, 13 trials of 6 models", size_of(example), best_time(partial(compare, example), 1, 2)
@@ -71,9 +71,10 @@ def large() -> Iterator[Row]:
     yield Row("Tree drawing", "100 leaves", best_time(partial(tree_svg, hundred)))
 
 
-def beside_the_faster_peer(sets: dict[str, Cases], seconds: float) -> Iterator[Row]:
-    """Each starts from its own table in memory. scikit-learn gets a nominal column as codes, its fastest form."""
-    weka = j48.run([(cases, "") for cases in sets.values()], seconds) if j48.is_installed() else []
+def beside_the_faster_peer(sets: dict[str, Cases], passes: int) -> Iterator[Row]:
+    """Each starts from a table in memory. scikit-learn gets a nominal column as codes, its fastest form."""
+    jobs = [(cases, "") for cases in sets.values()]
+    weka = j48.run(jobs * passes, 0.4)[-len(jobs) :] if jobs and j48.is_installed() else []
     for position, (name, cases) in enumerate(sets.items()):
         peer = partial(DecisionTreeClassifier(criterion="entropy").fit, cases.values.T.copy(), cases.labels)
         times = {SKLEARN: best_time(peer, 0.1, 1), **({"J48": weka[position].seconds} if weka else {})}

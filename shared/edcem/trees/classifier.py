@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from numbers import Real
 from typing import Any, Self
 
@@ -140,9 +140,10 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         numbers = _numbers(table)
         if numbers is not None and not any(model.features[used].values for used in model.used):
             return descend(model.nodes, numbers.T, places)
-        frame, values = pd.DataFrame(table), np.empty((len(model.used), len(table)))
+        frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+        names, values = frame.columns.tolist(), np.empty((len(model.used), len(table)))
         for row, used in enumerate(model.used):
-            values[row] = _apply_column(frame.iloc[:, places[used]], model.features[used])
+            values[row] = _apply_column(frame[names[places[used]]].array, model.features[used])
         return descend(model.nodes, values, np.searchsorted(model.used, range(len(places))).tolist())
 
 
@@ -201,28 +202,25 @@ def _numbers(table: Any) -> Floats | None:
 
 def _learn_columns(table: Any) -> tuple[tuple[Feature, ...], Floats]:
     if isinstance(table, np.ndarray):
-        return tuple(Feature(f"x{place}") for place in range(table.shape[1])), np.asarray(
-            table.T, np.float64, "C"
-        )
+        return tuple(Feature(f"x{place}") for place in range(table.shape[1])), np.asarray(table, np.float64).T
     features = [Feature(name if isinstance(name, str) else f"x{name}") for name in table.columns.tolist()]
     if (numbers := _numbers(table)) is not None:
-        return tuple(features), np.ascontiguousarray(numbers.T)
+        return tuple(features), numbers.T
     values = np.empty(table.shape[::-1])
-    for place, (_, column) in enumerate(table.items()):
-        if column.dtype.kind in "mMc":
-            raise ValueError(f"Column {column.name!r} holds {column.dtype}. Make it numbers or text first.")
-        if column.dtype.kind in "fiu" or (
-            column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBERS
-        ):
+    for place, (name, series) in enumerate(table.items()):
+        column = series.array
+        if (kind := column.dtype.kind) in "mMc":
+            raise ValueError(f"Column {name!r} holds {column.dtype}. Make it numbers or text first.")
+        if kind in "fiu" or (column.dtype.name == "object" and pd.api.types.infer_dtype(series) in _NUMBERS):
             values[place] = column.to_numpy(np.float64, na_value=np.nan)
             continue
         codes, texts = _factorize(column)
-        features[place] = replace(features[place], values=tuple(dict.fromkeys(texts)))
+        features[place] = Feature(features[place].name, tuple(dict.fromkeys(texts)))
         values[place] = _recoded(codes, texts, features[place])
     return tuple(features), values
 
 
-def _apply_column(column: "pd.Series[Any]", feature: Feature) -> Floats:
+def _apply_column(column: Any, feature: Feature) -> Floats:
     if feature.values:
         return _recoded(*_factorize(column), feature)
     try:
@@ -233,13 +231,15 @@ def _apply_column(column: "pd.Series[Any]", feature: Feature) -> Floats:
         raise InputError.of("not-a-number", text) from error
 
 
-def _factorize(column: "pd.Series[Any]") -> tuple[np.ndarray, list[str]]:
+def _factorize(column: Any) -> tuple[np.ndarray, list[str]]:
     """Each cell's position among the distinct texts, or -1 if it is missing."""
+    if isinstance(column, pd.arrays.NumpyExtensionArray):  # text too, unless Arrow holds it
+        column = np.asarray(column)
     try:
-        codes, distinct = pd.factorize(np.asarray(column, object) if column.dtype == "str" else column.array)
+        codes, distinct = pd.factorize(column)
     except TypeError:  # a cell that cannot be hashed, such as a list
-        codes, distinct = pd.factorize(column.map(_text, na_action="ignore").array)
-    return codes, list(map(_text, distinct))
+        codes, distinct = pd.factorize(pd.Series(column).map(_text, na_action="ignore"))
+    return codes, list(map(_text, distinct.tolist()))
 
 
 def _recoded(codes: np.ndarray, texts: Sequence[str], feature: Feature) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import in_threads, kernel, read_only
+from edcem.kernels import in_threads, kernel
 from edcem.trees.nodes import (
     CHILDREN,
     EPSILON,
@@ -17,6 +17,7 @@ from edcem.trees.nodes import (
     Nodes,
     Sides,
     first_best,
+    flattened,
 )
 from edcem.trees.steps import step
 
@@ -47,10 +48,9 @@ class Descent:
 
 def descend(nodes: Nodes, values: Floats, columns: Sequence[int] | None = None) -> Descent:
     """`values` is (columns, rows), in either memory order. `columns` says where each feature is in it."""
-    rows, by_row = values.shape[1], values.flags.f_contiguous
-    cells = read_only(values.T if by_row else values).reshape(-1)
+    rows, (cells, (feature_bytes, row_bytes)) = values.shape[1], flattened(values)
     places = np.arange(len(values)) if columns is None else np.array(columns, np.int64)
-    table = (cells, places * (1 if by_row else rows), len(values) if by_row else 1)
+    table = (cells, places * (feature_bytes // 8), row_bytes // 8)
     tree = (nodes.links, nodes.thresholds, nodes.sides)
     stops = np.empty(rows, np.int32)
     parts = [slice(start, start + _ROWS_PER_THREAD) for start in range(0, rows, _ROWS_PER_THREAD)]

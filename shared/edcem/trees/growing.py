@@ -1,8 +1,8 @@
 """Grows a tree, depth first and without recursion.
 
-Each numeric feature is sorted once. A node owns one *list* of its rows and, for each numeric feature, one of
-the rows whose value is known, in order of value. An entry is rank << 32 | row, and equal values have equal
-ranks. A test partitions every list in place, which keeps the order, so no node sorts.
+A node owns one *list* of its rows and, for each sorted feature, one of the rows whose value is known, by
+value. An entry is rank << 32 | row, and equal values have equal ranks. A test partitions every list in place,
+which keeps the order.
 
 The lists live in one stack, the *arena*. Only a child that shares rows with its siblings (those with a gap)
 needs a copy. The heaviest child goes last and overwrites its parent, so the stack stays shallow.
@@ -11,10 +11,12 @@ needs a copy. The heaviest child goes last and overwrites its parent, so the sta
 import math
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from edcem.arrays import Codes, Floats, Integers
 from edcem.kernels import kernel
-from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Sides
+from edcem.trees.indexing import BASE, COLUMN, LEVELS, MANY, MOST_LEVELS, SORTED, WIDTH
+from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Flat, Sides
 from edcem.trees.steps import step
 
 C45, ID3, CART = range(3)
@@ -26,11 +28,12 @@ Rules = tuple[
     int, float, float, bool
 ]  # the algorithm, min_leaf, the node's weight, whether each row weighs 1
 Search = tuple[int, int, float, float]  # the range of cuts, the bits to beat, and by how much
+Scan = tuple[Floats, Integers, Floats, Integers, Floats]  # the node's counts and classes; phi, tallies, sums
 Work = tuple[Floats, Floats, Integers, Integers, Floats]  # found, sizes, codes, ranking, sums
 
-# What is kept per feature: its list, or its column of `slots`, or NONE; where its values start in `table`;
-# whether it is many-valued; and the arena's entry before its best cut.
-_LIST, _COLUMN, _BASE, _MANY, _CUT = range(5)
+# The columns of `scores`: a feature's gain (NaN if it is no candidate), its merit, and the ranks of the
+# values on either side of its best cut.
+_GAIN, _MERIT, _LOW, _HIGH = range(4)
 # A divided node's frame in the arena: these fields, each list's bounds by branch, the branches' shares, and
 # the weights that the rows with a gap had at the node.
 _BELOW, _NODE, _DEPTH, _TURN, _HEAVIEST, _END, _BOUNDS = range(7)
@@ -38,11 +41,15 @@ _BELOW, _NODE, _DEPTH, _TURN, _HEAVIEST, _END, _BOUNDS = range(7)
 
 @kernel
 def grow(
-    values: Floats,  # (features, rows)
+    flat: Flat,
     labels: Codes,  # (rows,)
     weights: Floats,  # (rows,); overwritten
-    widths: Integers,  # (features,): the length of a nominal feature's list, 0 for a numeric one
-    order: Codes,  # (numeric features, rows): the rows by value, gaps last
+    about: Integers,  # this and the next four are an Index
+    order: Codes,
+    levels: Codes,
+    slots: Codes,
+    table_size: int,
+    widest: int,  # the most branches of any test
     algorithm: int,
     midpoint: bool,
     least: float,
@@ -55,16 +62,17 @@ def grow(
     sides: Sides,
 ) -> tuple[int, int]:
     """Fills the last four arrays. Answers how many nodes and sides it used, or which room ran out."""
-    features, total_rows = values.shape
+    features, total_rows = len(about), len(labels)
+    values = as_strided(flat[0], (features, total_rows), flat[1])
     classes, lists = counts.shape[1], len(order) + 1
     first, last = np.empty(lists, np.int64), np.empty(lists, np.int64)
-    about, slots = np.empty((features, 5), np.int64), np.empty((total_rows, features - len(order)), np.int32)
     phi = np.empty(total_rows + 1)
-    top = _start_lists(values, widths, order, arena, first, last, about, phi)
-    widest, table_size = _start_slots(values, widths, labels, classes, slots, about)
+    top = _start_lists(values, about, order, arena, first, last, phi)
+    cells = MOST_LEVELS * classes
+    levelled = (np.empty(cells, np.int64), np.empty(cells, np.int32), np.empty(cells))
     branches, spare = np.empty(total_rows, np.int32), np.empty(total_rows + 1, np.int64)
     present, tallies = np.empty(classes, np.int64), np.empty(2 * classes, np.int64)
-    sums, scores = np.empty((5, classes)), np.empty((features, 2))
+    sums, scores = np.empty((5, classes)), np.empty((features, 4))
     table, found, sizes = np.zeros(table_size), np.empty((widest, classes)), np.empty(widest)
     codes, cursors = np.empty(widest, np.int64), np.empty(widest + 1, np.int64)
 
@@ -76,14 +84,14 @@ def grow(
         thresholds[node], chosen, seen = np.nan, NONE, present[:kinds]
         rules, work = (algorithm, least, weight, whole), (found, sizes, codes, cursors, sums)
         if mixed and 2 * least - weight <= EPSILON and depth < deepest:
-            owned = (arena, first, last)
-            _score_numbers(owned, labels, weights, here, seen, rules, about, scores, phi, tallies, sums)
             _tabulate(slots, rows, weights, table)
-            _score_values(slots, widths, rows, labels, seen, table, rules, about, scores, work)
+            owned, scan = (arena, first, last, labels, weights), (here, seen, phi, tallies, sums)
+            _score_numbers(owned, table, levelled, about, rules, scan, scores)
+            _score_values(slots, rows, labels, seen, table, rules, about, scores, work)
             chosen = _choose(scores, about, algorithm == C45)
 
         if chosen != NONE:
-            column, width, low = values[chosen], widths[chosen], np.nan
+            column, width = values[chosen], about[chosen, WIDTH]
             ways = width if width and algorithm != CART else 2
             if size + ways > len(links) or sides_used + width * (algorithm == CART) > len(sides):
                 return NO_ROOM_FOR_NODES, 0
@@ -92,15 +100,14 @@ def grow(
             link[FEATURE], link[FIRST], link[CHILDREN] = chosen, size, ways
             size += ways
             if not width:
-                before, after = arena[about[chosen, _CUT]], arena[about[chosen, _CUT] + 1]
-                low, ranked = column[before & _ROW], order[about[chosen, _LIST] - 1]
-                between = ranked[before >> 32 : after >> 32]
-                thresholds[node] = _threshold(column, between, low, column[after & _ROW], midpoint)
+                ranked = levels[chosen] if about[chosen, LEVELS] else order[about[chosen, SORTED]]
+                between = ranked[int(scores[chosen, _LOW]) : int(scores[chosen, _HIGH]) + 1]
+                thresholds[node] = _threshold(column, between, midpoint)
             elif algorithm == CART:
                 link[SUBSET], sides_used = sides_used, sides_used + width
                 subset = sides[link[SUBSET] : sides_used]
                 _fill_sides(slots, about[chosen], rows, labels, weights, seen, table, least, work, subset)
-            test = (column, low, link[SUBSET], sides, ways)
+            test = (column, thresholds[node], link[SUBSET], sides, ways)
             _divide(arena, reals, top, first, last, test, weights, branches, spare, cursors)
             arena[top + _BELOW], arena[top + _NODE], arena[top + _DEPTH] = frame, node, depth + 1
             frame = top
@@ -121,12 +128,11 @@ def grow(
 @step
 def _start_lists(
     values: Floats,
-    widths: Integers,
+    about: Integers,
     order: Codes,
     arena: Integers,
     first: Integers,
     last: Integers,
-    about: Integers,
     phi: Floats,
 ) -> int:
     """Writes the root's lists, and φ of every whole weight. Answers the arena's top."""
@@ -135,11 +141,10 @@ def _start_lists(
     for row in range(rows):
         arena[row], phi[row + 1] = row, _phi(row + 1.0) if len(order) else 0.0
     for feature in range(features):
-        about[feature, _LIST] = NONE
-        if widths[feature]:
+        if about[feature, SORTED] == NONE:
             continue
         place += 1
-        about[feature, _LIST], first[place], column, rank, previous = place, top, values[feature], 0, np.nan
+        first[place], column, rank, previous = top, values[feature], 0, np.nan
         for position in range(rows):
             row = order[place - 1, position] & _ROW
             if column[row] != column[row]:
@@ -152,101 +157,82 @@ def _start_lists(
 
 
 @step
-def _start_slots(
-    values: Floats, widths: Integers, labels: Codes, classes: int, slots: Codes, about: Integers
-) -> tuple[int, int]:
-    """Gives each nominal cell its place in one table of feature × value × class, with a gap as a last value.
-
-    Answers the longest list and the table's size. A feature in which no value repeats gets no column.
-    """
-    features, rows = values.shape
-    place, base, widest, all_many = 0, 0, 2, True
-    for feature in range(features):
-        column, width, known = values[feature], widths[feature], 0
-        about[feature, _MANY], about[feature, _COLUMN] = width > 0 and 0.3 * rows - width < EPSILON, NONE
-        all_many, widest = all_many and about[feature, _MANY] == 1, max(widest, width)
-        if width:
-            for row in range(rows):
-                is_known = column[row] == column[row]
-                slots[row, place] = base + (int(column[row]) if is_known else width) * classes + labels[row]
-                known += is_known
-            about[feature, _COLUMN], about[feature, _BASE] = place if known > width else NONE, base
-            place, base = place + 1, base + (width + 1) * classes
-    for feature in range(features if all_many else 0):
-        about[feature, _MANY] = 0
-    return widest, base
-
-
-@step
 def _phi(weight: float) -> float:
     return weight * math.log2(weight) if weight >= EPSILON else 0.0
 
 
 @step
-def _record(scores: Floats, feature: int, bits: float, known: float, spread: float, rules: Rules) -> None:
+def _record(score: Floats, bits: float, known: float, spread: float, rules: Rules) -> None:
     """A candidate's gain and merit, from its bits, known weight and Σφ(branch). C4.5's merit is a ratio."""
     algorithm, _, weight, _ = rules
-    scores[feature, 0] = scores[feature, 1] = bits / weight
+    score[_GAIN] = score[_MERIT] = bits / weight
     if algorithm == C45:
         split = _phi(weight) - spread - _phi(weight - known)
-        scores[feature, 1] = 0.0 if abs(split) < EPSILON else bits / split
+        score[_MERIT] = 0.0 if abs(split) < EPSILON else bits / split
 
 
 @step
 def _score_numbers(
-    lists: tuple[Integers, Integers, Integers],
-    labels: Codes,
-    weights: Floats,
-    counts: Floats,
-    seen: Integers,
-    rules: Rules,
+    owned: tuple[Integers, Integers, Integers, Codes, Floats],
+    table: Floats,
+    levelled: tuple[Integers, Codes, Floats],
     about: Integers,
+    rules: Rules,
+    scan: Scan,
     scores: Floats,
-    phi: Floats,
-    tallies: Integers,
-    sums: Floats,
 ) -> None:
-    """Every feature that is not a numeric candidate gets the gain NaN."""
-    (arena, first, last), (algorithm, least, weight, whole) = lists, rules
+    """A tabulated number is scored as a list too: one whose "rows" are its cells of the table."""
+    (arena, first, last, row_labels, row_weights), (counts, seen, _, _, _) = owned, scan
     for feature in range(len(about)):
-        scores[feature, 0], place = np.nan, about[feature, _LIST]
-        if place == NONE or last[place] - first[place] < 2 * least:
+        scores[feature, _GAIN], place = np.nan, about[feature, SORTED] + 1
+        if about[feature, WIDTH]:
             continue
-        entries, known = arena[first[place] : last[place]], 0.0
-        if (entries[0] ^ entries[-1]) <= _ROW:  # all one value
-            continue
-        has_gaps = len(entries) < last[0] - first[0]
-        for label in seen:
-            sums[0, label] = 0.0 if has_gaps else counts[label]
-            sums[1, label] = sums[2, label] = sums[3, label] = 0.0
-        for position in range(
-            len(entries) if has_gaps else 0
-        ):  # in four sums, so that none waits on the last
-            row = entries[position] & _ROW
-            sums[position & 3, labels[row] & _ROW] += weights[row]
-        for label in seen:
-            sums[0, label] += sums[1, label] + sums[2, label] + sums[3, label]
-            known += sums[0, label]
-        side = max(least, min(0.1 * known / len(counts), 25.0)) if algorithm == C45 else least
-        if len(entries) < 2 * side - EPSILON:
-            continue
-        start, stop, allowed = _allowed_cuts(entries, weights, side)
-        if not allowed:
-            continue
-        # A cut that cannot pay for the choice among so many needs no score. The margin preserves ties.
-        cost, tolerance = math.log2(allowed) if algorithm == C45 else 0.0, EPSILON * weight
-        search = (start, stop, max(tolerance, cost - 200 * tolerance), tolerance)
-        if whole and algorithm != CART:
-            bits, cut = _cut_whole(entries, labels, seen, sums, search, phi, tallies)
-            below = cut + 1.0
+        if place:
+            entries, labels, weights = arena[first[place] : last[place]], row_labels, row_weights
         else:
-            bits, cut, below = _cut_weighted(
-                entries, labels, weights, seen, sums, known, search, algorithm == CART
-            )
-        bits -= cost
-        if bits / weight >= EPSILON:
-            about[feature, _CUT] = first[place] + cut
-            _record(scores, feature, bits, known, _phi(below) + _phi(known - below), rules)
+            (entries, labels, weights), cell = levelled, 0
+            for level in range(about[feature, LEVELS]):
+                for label in seen:
+                    slot = (about[feature, BASE] + level * len(counts) + label) & _ROW
+                    entries[cell], labels[cell], weights[cell] = level << 32 | cell, label, table[slot]
+                    cell, table[slot] = (cell + (table[slot] > 0)) & _ROW, 0.0
+            entries = entries[:cell]
+        if len(entries) and (entries[0] ^ entries[-1]) > _ROW:
+            rows = last[0] - first[0] if place else NONE
+            _score_list(entries, labels, weights, rows, rules, scan, scores[feature])
+
+
+@step
+def _score_list(
+    entries: Integers, labels: Codes, weights: Floats, rows: int, rules: Rules, scan: Scan, score: Floats
+) -> None:
+    """`rows` is the node's number of rows, or NONE if the entries are cells of the table."""
+    (algorithm, least, weight, whole), (counts, seen, phi, tallies, sums) = rules, scan
+    uncounted, known = 0 if len(entries) == rows else len(entries), 0.0
+    for label in seen:
+        sums[0, label] = 0.0 if uncounted else counts[label]
+        sums[1, label] = sums[2, label] = sums[3, label] = 0.0
+    for position in range(uncounted):  # in four sums, so that none waits on the last
+        row = entries[position] & _ROW
+        sums[position & 3, labels[row] & _ROW] += weights[row]
+    for label in seen:
+        sums[0, label] += sums[1, label] + sums[2, label] + sums[3, label]
+        known += sums[0, label]
+    side = max(least, min(0.1 * known / len(counts), 25.0)) if algorithm == C45 else least
+    start, stop, allowed = _allowed_cuts(entries, weights, side)
+    if not allowed or (rows != NONE and 2 * side - len(entries) > EPSILON):
+        return
+    # A cut that cannot pay for the choice among so many needs no score. The margin preserves ties.
+    cost, tolerance = math.log2(allowed) if algorithm == C45 and allowed > 1 else 0.0, EPSILON * weight
+    search, gini = (start, stop, max(tolerance, cost - 200 * tolerance), tolerance), algorithm == CART
+    if whole and rows != NONE and not gini:
+        bits, cut = _cut_whole(entries, labels, seen, sums, search, phi, tallies)
+        below = cut + 1.0
+    else:
+        bits, cut, below = _cut_weighted(entries, labels, weights, seen, sums, known, search, gini)
+    if (bits - cost) / weight >= EPSILON:
+        score[_LOW], score[_HIGH] = entries[cut] >> 32, entries[cut + 1] >> 32
+        _record(score, bits - cost, known, _phi(below) + _phi(known - below), rules)
 
 
 @step
@@ -379,7 +365,6 @@ def _tabulate(slots: Codes, rows: Integers, weights: Floats, table: Floats) -> N
 @step
 def _score_values(
     slots: Codes,
-    widths: Integers,
     rows: Integers,
     labels: Codes,
     seen: Integers,
@@ -391,9 +376,9 @@ def _score_values(
 ) -> None:
     (algorithm, least, weight, _), (found, sizes, _, ranking, sums) = rules, work
     for feature in range(len(about)):
-        if about[feature, _COLUMN] == NONE:
+        if about[feature, COLUMN] == NONE or not about[feature, WIDTH]:
             continue
-        held = sizes[: _collect(slots, about[feature], widths[feature], rows, labels, seen, table, work)]
+        held = sizes[: _collect(slots, about[feature], rows, labels, seen, table, work)]
         if len(held) < 2:
             continue
         if algorithm == CART:
@@ -402,14 +387,13 @@ def _score_values(
             bits, known, spread = _many_way(found, held, len(seen), least)
             bits = 0.0 if abs(bits * known / weight) < EPSILON else bits
         if bits == bits:
-            _record(scores, feature, bits, known, spread, rules)
+            _record(scores[feature], bits, known, spread, rules)
 
 
 @step
 def _collect(
     slots: Codes,
     about: Integers,
-    width: int,
     rows: Integers,
     labels: Codes,
     seen: Integers,
@@ -421,11 +405,11 @@ def _collect(
     Answers how many. The cost does not grow with the values or classes that are absent from the node.
     """
     found, sizes, codes, _, _ = work
-    base, classes, held = about[_BASE], found.shape[1], 0
+    width, base, classes, held = about[WIDTH], about[BASE], found.shape[1], 0
     for position in range(min(width, len(rows))):
         code = position
         if width > len(rows):
-            code = (slots[rows[position], about[_COLUMN]] - labels[rows[position]] - base) // classes
+            code = (slots[rows[position], about[COLUMN]] - labels[rows[position]] - base) // classes
         if code == width or held == len(sizes):
             continue
         size = 0.0
@@ -453,8 +437,8 @@ def _fill_sides(
     """The chosen two-way test: its lighter side goes first, and every other value second."""
     found, sizes, codes, ranking, sums = work
     for row in rows:
-        table[slots[row, about[_COLUMN]]] += weights[row]
-    held = _collect(slots, about, len(sides), rows, labels, seen, table, work)
+        table[slots[row, about[COLUMN]]] += weights[row]
+    held = _collect(slots, about, rows, labels, seen, table, work)
     _, start, stop = _subset(found, sizes[:held], len(seen), least, ranking, sums)
     for code in range(len(sides)):
         sides[code] = 1
@@ -464,7 +448,7 @@ def _fill_sides(
 
 @step
 def _many_way(found: Floats, sizes: Floats, kinds: int, least: float) -> tuple[float, float, float]:
-    """The bits that a branch per value gains (NaN if it is no candidate), the known weight, and Σφ(branch)."""
+    """The bits that a branch per value gains (NaN if no candidate), the known weight, and Σφ(branch)."""
     known, spread, large = 0.0, 0.0, 0
     for size in sizes:
         known += size
@@ -544,21 +528,22 @@ def _choose(scores: Floats, about: Integers, above_average: bool) -> int:
     """The first best candidate by merit; for C4.5, among those whose gain is at least the average."""
     total, counted = 0.0, 0.0
     for feature in range(len(scores)):
-        if scores[feature, 0] == scores[feature, 0] and not about[feature, _MANY]:
-            total, counted = total + scores[feature, 0], counted + 1
+        if scores[feature, _GAIN] == scores[feature, _GAIN] and not about[feature, MANY]:
+            total, counted = total + scores[feature, _GAIN], counted + 1
     floor = total / counted - 0.001 if above_average else -np.inf  # NaN, which nothing reaches, for 0 / 0
     chosen, record = NONE, 0.0
     for feature in range(len(scores)):
-        if scores[feature, 0] >= floor and scores[feature, 1] - record > EPSILON:
-            chosen, record = feature, scores[feature, 1]
+        if scores[feature, _GAIN] >= floor and scores[feature, _MERIT] - record > EPSILON:
+            chosen, record = feature, scores[feature, _MERIT]
     return chosen
 
 
 @step
-def _threshold(column: Floats, between: Codes, low: float, high: float, midpoint: bool) -> float:
-    """`between` holds the whole table's rows from `low` up to but not including `high`, by value."""
+def _threshold(column: Floats, between: Codes, midpoint: bool) -> float:
+    """`between` holds rows of the whole table by value, from one side of the cut to the other."""
+    low, high = column[between[0]], column[between[-1]]
     middle, largest = low / 2 + high / 2, max(abs(low), abs(high))
-    start, stop = 0, len(between)
+    start, stop = 0, len(between) - 1
     while stop - start > 1:
         half = (start + stop) // 2
         start, stop = (half, stop) if column[between[half]] <= middle + 1e-14 * largest else (start, half)
@@ -587,7 +572,7 @@ def _divide(
     cursors: Integers,
 ) -> None:
     """Partitions the node's lists by the test, and writes its frame."""
-    column, low, subset, sides, ways = test
+    column, threshold, subset, sides, ways = test
     shares = frame + _BOUNDS + len(first) * (ways + 2)
     by_way, known, end, heaviest = reals[shares : shares + ways], 0.0, shares + ways, 0
     for way in range(ways):
@@ -597,7 +582,7 @@ def _divide(
         if value != value:
             way, reals[end], end = ways, weight, end + 1
         else:
-            way = int(value > low) if low == low else int(value)
+            way = int(value > threshold) if threshold == threshold else int(value)
             way = way if subset == NONE else int(sides[subset + way])
             by_way[way & _ROW] += weight
             known += weight

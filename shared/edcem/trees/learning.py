@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import read_only
 from edcem.problems import InputError
 from edcem.trees import growing, pruning
+from edcem.trees.indexing import Index, index
 from edcem.trees.nodes import (
     CHILDREN,
     FEATURE,
@@ -18,12 +18,14 @@ from edcem.trees.nodes import (
     MOST_SIDES,
     NONE,
     TOO_LARGE,
+    Flat,
     Nodes,
+    flattened,
 )
 from edcem.trees.options import TreeOptions
 
 _ALGORITHMS = {"c45": growing.C45, "id3": growing.ID3, "cart": growing.CART}
-_CELLS_PER_SORT = 250_000
+_SLACK = 1  # room that is never written to costs no memory, so the first guesses at it are generous
 _NORMAL = NormalDist()
 
 
@@ -36,13 +38,17 @@ def learn(
     weights: Floats | None = None,
 ) -> Nodes:
     """`values` is (features, rows). `widths` has the length of each nominal feature's list, and else 0."""
-    values, labels = read_only(values), read_only(labels)
-    grown = _grow(values, widths, labels, classes, options, weights)
+    flat, labels, lengths = flattened(values), labels.astype(np.int32), widths.tolist()
+    if (sum(lengths) + len(lengths)) * classes > MOST_COUNTS:
+        raise InputError.of("tree-too-large", TOO_LARGE)
+    indexed = index(values, flat, widths, labels, classes, weights is None or bool(weights.max() <= 1))
+    grown = _grow(flat, indexed, max([2, *lengths]), labels, classes, options, weights)
+    del indexed
     pruning.cut_back(grown.links, grown.counts, False)
     if options.pruning == "pessimistic":
         pruning.cut_back(grown.links, grown.counts, True)
     elif options.pruning == "error-based":
-        grown = _prune_by_errors(grown, values, labels, weights, options.confidence)
+        grown = _prune_by_errors(grown, flat, len(values), labels, weights, options.confidence)
     nodes = _reachable(grown)
     if options.max_leaves is not None and nodes.leaves > options.max_leaves:
         nodes = _keep_best_tests(nodes, options.max_leaves)
@@ -51,42 +57,33 @@ def learn(
     return nodes
 
 
-def _sorted_rows(values: Floats, numeric: Integers) -> Codes:
-    order = np.empty((len(numeric), values.shape[1]), np.int32)
-    step = max(1, _CELLS_PER_SORT // values.shape[1])
-    for start in range(0, len(numeric), step):
-        block = values.take(numeric[start : start + step], axis=0)
-        # numpy gives up its vectorised sort for a column that holds a NaN.
-        order[start : start + step] = np.fmin(block, np.inf, out=block).argsort(axis=1)
-    return order
-
-
 def _grow(
-    values: Floats,
-    widths: Integers,
+    flat: Flat,
+    indexed: Index,
+    widest: int,
     labels: Codes,
     classes: int,
     options: TreeOptions,
     weights: Floats | None,
 ) -> Nodes:
-    """Room that is never written to costs no memory, so the first guess is generous."""
-    order, rows, lengths = _sorted_rows(values, (widths == 0).nonzero()[0]), len(labels), widths.tolist()
-    widest = max([2, *lengths])
-    is_cart, most_nodes = options.algorithm == "cart", min(MOST_NODES, MOST_COUNTS // classes)
-    if sum(lengths) * classes > MOST_COUNTS:
-        raise InputError.of("tree-too-large", TOO_LARGE)
-    list_room, node_room = (len(order) + 2) * (3 * rows + 8 * widest + 256), (2 + min(widest, 30)) * rows
+    rows, is_cart, most_nodes = (
+        len(labels),
+        options.algorithm == "cart",
+        min(MOST_NODES, MOST_COUNTS // classes),
+    )
+    list_room = (len(indexed.order) + 1) * (rows + _SLACK * (2 * rows + 8 * widest + 256))
+    node_room = 1 + _SLACK * (2 + min(widest, 30)) * rows
     while True:
         size = min(node_room, most_nodes)
         arena, links = np.empty(list_room, np.int64), np.empty((size, 4), np.int32)
         thresholds = np.empty(size)
         counts, sides = np.empty((size, classes)), np.empty(min(size * widest, MOST_SIDES) * is_cart, np.int8)
         used, sides_used = growing.grow(
-            values,
+            flat,
             labels,
-            np.ones(rows) if weights is None else weights.copy(),
-            widths,
-            order,
+            _starting_weights(weights, rows, rows),
+            *indexed,
+            widest,
             _ALGORITHMS[options.algorithm],
             options.thresholds == "midpoint",
             float(options.min_leaf),
@@ -110,17 +107,22 @@ def _grow(
 
 
 def _prune_by_errors(
-    grown: Nodes, values: Floats, labels: Codes, weights: Floats | None, confidence: float
+    grown: Nodes, flat: Flat, features: int, labels: Codes, weights: Floats | None, confidence: float
 ) -> Nodes:
-    rows, room, z = len(labels), 32, -_NORMAL.inv_cdf(confidence)
+    rows, room, z = len(labels), 1 + 31 * _SLACK, -_NORMAL.inv_cdf(confidence)
     while True:
-        arena, arena_weights = np.empty(room * rows, np.int32), np.empty(room * rows)
-        arena[:rows], arena_weights[:rows] = np.arange(rows), 1.0 if weights is None else weights
+        arena = (np.empty(room * rows, np.int32), _starting_weights(weights, rows, room * rows))
         links, thresholds = grown.links.copy(), grown.thresholds.copy()  # the counts are made afresh
         tree = (links, thresholds, grown.counts, grown.sides)
-        if pruning.prune_by_errors(values, labels, arena, arena_weights, *tree, confidence, z):
+        if pruning.prune_by_errors(flat, features, labels, *arena, *tree, confidence, z):
             return Nodes(*tree)
         room *= 4
+
+
+def _starting_weights(weights: Floats | None, rows: int, room: int) -> Floats:
+    copy = np.empty(room)
+    copy[:rows] = 1.0 if weights is None else weights
+    return copy
 
 
 def _reachable(nodes: Nodes) -> Nodes:

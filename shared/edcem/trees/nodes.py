@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edcem.arrays import Codes, Floats, Integers
+from edcem.kernels import read_only
 from edcem.language import Text
 
 # Kernels are compiled with these values: after changing one, delete their cache.
@@ -25,6 +26,9 @@ TOO_LARGE = Text(
 )
 
 Sides = NDArray[np.int8]
+Flat = tuple[
+    Floats, tuple[int, int]
+]  # a table's cells, and the bytes from one feature and one row to the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,3 +103,11 @@ def first_best(weights: Floats) -> Integers:
         better = column - record > EPSILON
         best[better], record[better] = position, column[better]
     return best
+
+
+def flattened(values: Floats) -> Flat:
+    """A (features, rows) table in either memory order, with no copy and as one type to the compiler."""
+    features, rows = values.shape
+    if values.flags.f_contiguous:
+        return read_only(values.T).reshape(-1), (8, 8 * features)
+    return read_only(values).reshape(-1), (8 * rows, 8)

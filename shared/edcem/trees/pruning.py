@@ -6,10 +6,11 @@ Nodes are changed in place, and a child always comes after its parent. `renumber
 import math
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from edcem.arrays import Codes, Floats, Integers
 from edcem.kernels import kernel
-from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Sides
+from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Flat, Sides
 from edcem.trees.steps import step
 
 # A visit that waits on the stack: the node; its own rows and the rows that it shares, as ranges of the
@@ -78,10 +79,11 @@ def estimated_errors(weight: float, errors: float, confidence: float, z: float) 
 
 @kernel
 def prune_by_errors(
-    values: Floats,  # (features, rows)
+    flat: Flat,
+    features: int,
     labels: Codes,
-    rows: Codes,  # the arena: every row, and room above
-    weights: Floats,  # beside `rows`
+    rows: Codes,  # the arena: room for every row, and more
+    weights: Floats,  # beside `rows`; it starts with each row's weight
     links: Codes,
     thresholds: Floats,
     counts: Floats,
@@ -97,6 +99,9 @@ def prune_by_errors(
     only the others.
     """
     size, total_rows = len(links), len(labels)
+    values = as_strided(flat[0], (features, total_rows), flat[1])
+    for row in range(total_rows):
+        rows[row] = row
     visits, shares = np.empty((2 * size + 2, 7), np.int64), np.empty(2 * size + 2)
     estimates, samples, has_gaps = np.empty(size), np.empty(size), np.empty(size, np.int64)
     starts, stops = np.empty(size, np.int64), np.empty(size, np.int64)

@@ -8,9 +8,9 @@ from edcem.kernels import Function
 
 
 def step(function: Function) -> Function:
-    """A function that a kernel in the same file calls. It cannot allocate, and so counts no references.
+    """A function that a kernel in the same file calls. It is inlined, and it cannot allocate.
 
-    The counts are atomic, and would cost more than the work at a small node. A step also compiles sooner than
-    a kernel, and Python can call it as it stands.
+    So it counts no references and copies no array headers, which at a small node would cost more than the
+    work. Python can also call it as it stands.
     """
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))

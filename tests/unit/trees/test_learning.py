@@ -192,17 +192,13 @@ def test_a_tree_5000_levels_deep_is_grown_saved_and_applied():
     assert TreeModel.from_document(result.document()).id == result.model.id
 
 
-def test_a_table_of_mostly_gaps_outgrows_the_first_guess_at_room(monkeypatch):
-    random = np.random.default_rng(0)
-    labels = random.integers(8, size=3000)
-    values = np.where(random.random((12, 3000)) < 0.9, np.nan, labels + random.normal(0, 0.3, (12, 3000)))
-    calls, grow = [], learning.growing.grow
-    monkeypatch.setattr(learning.growing, "grow", lambda *given: calls.append(1) or grow(*given))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_tree_that_outgrows_its_first_room_comes_out_the_same(monkeypatch, algorithm):
+    tables = [random_cases(seed) for seed in range(40)]
+    expected = [fit(cases, TreeOptions(algorithm)).model.id for cases in tables]
+    monkeypatch.setattr(learning, "_SLACK", 0)
 
-    model = fit(Cases.of(values, "abcdefghijkl", labels), TreeOptions("id3", max_depth=12)).model
-
-    assert len(calls) > 1
-    assert sum(rule.support for rule in model.rules()) == pytest.approx(3000)
+    assert [fit(cases, TreeOptions(algorithm)).model.id for cases in tables] == expected
 
 
 def test_a_tree_too_large_to_keep_is_refused(monkeypatch):
