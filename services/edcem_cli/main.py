@@ -116,7 +116,7 @@ def _usage_text(error: click.UsageError) -> Text:
     """Click words its errors in English only."""
     english = chinese = error.format_message()
     if isinstance(error, click.BadParameter) and error.param:
-        name = error.param.get_error_hint(error.ctx)  # type: ignore[arg-type]
+        name = error.param.get_error_hint(error.ctx)
         missing = isinstance(error, click.MissingParameter)
         chinese = f"缺少 {name}。" if missing else f"{name} 的取值无效：{error.message}"
     elif isinstance(error, click.NoSuchOption):

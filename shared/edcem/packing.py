@@ -32,8 +32,8 @@ def unpack(content: bytes) -> dict[str, Any]:
     if not content.startswith(MAGIC):
         raise ValueError(f"Not packed by this version of edcem: it starts with {content[:8]!r}")
     offset = _START + int.from_bytes(content[len(MAGIC) : _START], "little")
-    value: dict[str, Any]
-    value, arrays = orjson.loads(content[_START:offset])
+    head: tuple[dict[str, Any], list[Any]] = orjson.loads(content[_START:offset])
+    value, arrays = head
     for (*parents, key), dtype, shape in arrays:
         array = np.frombuffer(content, dtype, math.prod(shape), offset)
         holder = value

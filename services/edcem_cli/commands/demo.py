@@ -55,8 +55,8 @@ def command(folder: Path | None, stay: bool | None) -> None:
 
     say(
         Text(
-            "Starting Redis, the gateway and four workers. The first run compiles, which takes a minute or so.",
-            "正在启动 Redis、网关和四类工作进程。首次运行需要编译，约需一分钟。",
+            "Starting Redis, the gateway and four workers. The first run compiles, which takes a while.",
+            "正在启动 Redis、网关和四类工作进程。首次运行需要编译，请稍候。",
         )
     )
     with (

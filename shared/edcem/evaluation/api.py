@@ -19,8 +19,8 @@ def evaluate(
 ) -> Evaluation:
     """Train a model on `table`, and score and rank its items.
 
-    `table` is a DataFrame, a list of records or a path. `scheme` is a dict, a Scheme or a path; it may be left
-    out if the workbook holds one. The other arguments settle what a file leaves unclear. Bad input raises
+    `table` is a DataFrame, a list of records or a path. `scheme` is a dict, a Scheme or a path, and is not
+    needed if the workbook holds one. The other arguments settle what a file leaves unclear. Bad input raises
     InputError, which lists every problem.
     """
     return run_stages(table, scheme, Layout(sheet, header_rows, transpose, encoding))

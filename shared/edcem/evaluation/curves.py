@@ -58,7 +58,7 @@ def score_values(scheme: Scheme, curves: Curves, values: Floats, first: int = 0)
             scores[rows],
         )
 
-    in_threads(read, row_blocks(*values.shape, cost=0.1))
+    in_threads(read, row_blocks(values, cost=0.1))
     for row, indicator in enumerate(indicators):
         if indicator.out_of:
             scores[row] = np.clip(100 * (_points(indicator, values[row]) / indicator.out_of), 0, 100)
@@ -70,10 +70,10 @@ def equal_part(scheme: Scheme) -> float:
     return 0.5 if scheme.curve == "ridit" else 1.0
 
 
-def row_blocks(rows: int, items: int, cost: float = 1.0) -> Sequence[slice]:
+def row_blocks(values: Floats, cost: float = 1.0) -> Sequence[slice]:
     """Runs of rows, each worth a thread's while. `cost` is that of a cell, as a part of clustering it."""
-    step = max(1, int(_CELLS_FOR_THREADS / cost) // max(1, items))
-    return [slice(start, start + step) for start in range(0, rows, step)]
+    step = max(1, int(_CELLS_FOR_THREADS / cost) // max(1, values.shape[1]))
+    return [slice(start, start + step) for start in range(0, len(values), step)]
 
 
 def _points(indicator: Indicator, values: Floats) -> Floats:

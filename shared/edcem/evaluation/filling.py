@@ -44,4 +44,6 @@ def binary_columns(observations: Observations) -> Mask:
 
 def _worst(values: Floats, higher: Mask) -> Floats:
     least = np.minimum(np.fmin.reduce(values, axis=1, initial=np.nan), 0)
-    return np.where(higher, least, np.fmax.reduce(values, axis=1, initial=np.nan))
+    worst: Floats = np.fmax.reduce(values, axis=1, initial=np.nan)
+    worst[higher] = least[higher]
+    return worst

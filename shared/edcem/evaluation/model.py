@@ -135,8 +135,5 @@ class Model:
             entry["range"], entry["range_scores"] = ends[:2], ends[2:]
             if shift >= 0:
                 entry["log_shift"] = shift
-        return {
-            "items": curves.items,
-            "fills": np.where(np.isnan(fills), None, fills).tolist(),
-            "indicators": indicators,
-        }  # type: ignore[call-overload]
+        open_as_null = [None if np.isnan(fill) else fill for fill in fills.tolist()]
+        return {"items": curves.items, "fills": open_as_null, "indicators": indicators}

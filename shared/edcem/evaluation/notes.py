@@ -35,9 +35,10 @@ def _named(names: Sequence[str], chosen: Mask | np.ndarray) -> Text:
 def _gap_notes(result: "Evaluation") -> Iterator[Note]:
     filled = result.filled()
     if cells := int(np.count_nonzero(filled.values)):
-        columns = _named(filled.names, filled.values.any(axis=1))
+        columns = _named(filled.names, np.flatnonzero(filled.values.any(axis=1)))
+        were = "gap was" if cells == 1 else "gaps were"
         text = Text(
-            f"{cells:,} {'gap was' if cells == 1 else 'gaps were'} filled as the worst case, in {columns.en}.",
+            f"{cells:,} {were} filled as the worst case, in {columns.en}.",
             f"{columns.zh}中共 {cells:,} 个缺失值已按最差情况填补。",
         )
         yield Note("filled", text)

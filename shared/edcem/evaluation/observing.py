@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from edcem.arrays import Codes, Mask
+from edcem.arrays import Codes, Floats, Mask
 from edcem.evaluation.model import Model
 from edcem.evaluation.observations import Observations
 from edcem.evaluation.scheme import Column, Scheme, Veto
@@ -191,7 +191,7 @@ def _by_label(veto: Veto) -> bool:
 
 
 def _vetoed(table: Table, field: int, veto: Veto) -> Mask:
-    values = table.values[field]
+    values: Floats = table.values[field]
     if _by_label(veto):
         wanted = {fold(label) for label in veto.labels}
         return np.isin(

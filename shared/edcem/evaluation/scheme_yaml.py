@@ -59,9 +59,10 @@ class _Reader:
             raise too_large(self.name, MOST_NESTING, Text("levels of nesting", "层嵌套"))
         self.lines.setdefault(path, event.start_mark.line + 1)
         value: Any
+        mark = event.start_mark
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise yaml.MarkedYAMLError(None, None, "an alias has no anchor before it", event.start_mark)
+                raise yaml.MarkedYAMLError(None, None, "an alias has no anchor before it", mark)
             value, values, characters = self.anchors[event.anchor]
             self._count(values, characters)
             return value

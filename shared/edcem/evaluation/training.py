@@ -37,7 +37,7 @@ def learn_curves(scheme: Scheme, values: Floats) -> Curves:
         ordered.sort(axis=1)
         return find_centres(ordered, clustered[rows], shifts[rows], scheme.clusters, scheme.fuzzifier)
 
-    blocks = in_threads(find, row_blocks(*values.shape))
+    blocks = in_threads(find, row_blocks(values))
     found, centres, sizes, extremes = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
     starts = np.concatenate([[0], np.cumsum(found)])
     shares, scores, ends = score_centres(starts, sizes, extremes, higher, equal_part(scheme))
