@@ -102,7 +102,7 @@ class Comparison:
 @dataclass(frozen=True, slots=True)
 class Advice:
     code: str  # "flattened", "trivial" or "no-separation"
-    offer: dict[str, Any]  # keys to add to the indicator: {"transform": "log"}, {"resolution": 0.5} or none
+    offer: dict[str, Any]  # keys to add to the indicator: such as {"transform": "log"}; may be empty
     text: Text
 
 
@@ -221,7 +221,8 @@ class StratumFindings:
 
 def as_json(finding: Any) -> Any:
     if isinstance(finding, tuple):
-        return [as_json(member) for member in finding]
+        plain = not finding or isinstance(finding[0], str | float | None)
+        return list(finding) if plain else [as_json(member) for member in finding]
     if not is_dataclass(finding):
         return finding
     entry: dict[str, Any] = {}

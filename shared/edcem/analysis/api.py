@@ -1,0 +1,264 @@
+"""The analysis of an evaluation. Each part is worked out when it is first asked for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from edcem.analysis import columns, outline
+from edcem.analysis.break_even import break_evens
+from edcem.analysis.concluding import conclude
+from edcem.analysis.contests import Contest, find_contests
+from edcem.analysis.cross_checks import cross_check, other_scores
+from edcem.analysis.findings import (
+    Branch,
+    Comparison,
+    Doubt,
+    Explanation,
+    IndicatorFacts,
+    Pairs,
+    Sampling,
+    StratumFindings,
+    as_json,
+)
+from edcem.analysis.intervals import Outcomes, draw_outcomes
+from edcem.analysis.leaving_out import leave_one_out
+from edcem.analysis.naming import find_item
+from edcem.analysis.options import AnalysisOptions
+from edcem.analysis.planning import BUDGET, plan_draws
+from edcem.analysis.reasons import comparison, explanation, places_of
+from edcem.analysis.separation import indicator_findings
+from edcem.arrays import Floats, Integers
+from edcem.documents.document import Column, Document
+from edcem.evaluation.result import Evaluation
+from edcem.evaluation.totals import Hierarchy
+from edcem.evaluation.training import train
+from edcem.language import Text, quoted
+from edcem.problems import Note
+
+MOST_PAIRED = 50  # the leading items of a stratum, for which every pair's chance is given
+MOST_STRATA = 200  # the largest, which are analysed in full
+_MOST_CONCLUDED = 5
+_DEFAULTS = AnalysisOptions()
+
+
+def analyse(result: Evaluation, options: AnalysisOptions = _DEFAULTS, **changes: Any) -> "Analysis":
+    """Explain `result`, and test how firm it is. Keywords are those of AnalysisOptions, such as `seed=1`."""
+    analysis = Analysis(result, replace(options, **changes))
+    for name in analysis.options.items:  # a name that is wrong is refused before any work
+        find_item(result.ids, name)
+    return analysis
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    result: Evaluation
+    options: AnalysisOptions
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {len(self.result.ids):,} items by model {self.result.model.id}>"
+
+    @cached_property
+    def frozen(self) -> bool:
+        """Whether the model was trained on another table than this one."""
+        model, observations = self.result.model, self.result.prepared.observations
+        sizes = np.bincount(observations.stratum[observations.ranked], minlength=len(model.curves))
+        return sizes.tolist() != [one.items for one in model.curves] or train(self.result.prepared) != model
+
+    @cached_property
+    def criteria(self) -> tuple[Branch, ...]:
+        return tuple(outline.branches(self.result.scheme, self._hierarchy))
+
+    @cached_property
+    def indicators(self) -> tuple[IndicatorFacts, ...]:
+        return tuple(outline.indicator_facts(self.result, self._hierarchy))
+
+    @cached_property
+    def sampling(self) -> tuple[Sampling, ...]:
+        if "intervals" not in self.options.parts:
+            return ()
+        return plan_draws([one for one in self._studied if len(one) > 1], self.options, frozen=self.frozen)
+
+    @cached_property
+    def conclusion(self) -> Text:
+        if not self.result.scheme.within:
+            return self._conclusion(self._contests[0])
+        text, largest = Text("", ""), self._largest(_MOST_CONCLUDED)
+        for contest in largest:
+            name = quoted(self.result.model.strata[contest.stratum])
+            text += Text(f"Within {name.en}:", f"{name.zh}类别：") + self._conclusion(contest)
+        if more := len(self._contests) - len(largest):
+            text += Text(
+                f"The other {more:,} have conclusions of their own.", f"其余 {more:,} 个类别各有结论。"
+            )
+        return text
+
+    @cached_property
+    def strata(self) -> tuple[StratumFindings, ...]:
+        return tuple(map(self._findings, self._contests))
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.result.notes, *self._limits())
+
+    def explain(self, item: str) -> Explanation:
+        """`item` is an id, or a part of only one id."""
+        position = find_item(self.result.ids, item)
+        return explanation(self._contest_of(position), position)
+
+    def compare(self, first: str, second: str) -> Comparison:
+        pair = np.array([find_item(self.result.ids, name) for name in (first, second)])
+        contest, chances = self._contest_of(pair[0]), {}
+        if contest is self._contest_of(pair[1]) and self.result.ranks[pair].all() and contest in self._drawn:
+            places, drawn = places_of(contest, pair), self._drawn[contest]
+            if not all(np.isin(places, one.watched).all() for one in drawn.values()):
+                drawn = self._draw(contest, np.unique(places))
+            chances = {
+                doubt: float(one.pairs[tuple(one.watched.searchsorted(places))])
+                for doubt, one in drawn.items()
+            }
+        return comparison(self.result, self._hierarchy, pair[0], pair[1], chances)
+
+    def columns(self) -> dict[str, Column]:
+        """The evaluation's columns, then those of the parts that were asked for."""
+        return dict(self._columns)
+
+    def document(self) -> Document:
+        from edcem import __version__
+
+        options, result = self.options, self.result
+        head = {
+            **self.conclusion.fields("conclusion"),
+            **result.document().head,
+            "notes": [note.to_dict() for note in self.notes],
+            "criteria": as_json(self.criteria),
+            "indicators": as_json(self.indicators),
+            "tiers": [
+                {"name": tier.name, "from": tier.least if np.isfinite(tier.least) else None}
+                for tier in result.scheme.tiers
+            ],
+            "sampling": as_json(self.sampling),
+            "strata": as_json(self.strata),
+            "explanations": [as_json(self.explain(item)) for item in options.items],
+            "comparisons": [as_json(self.compare(*pair)) for pair in combinations(options.items, 2)],
+            "run": {
+                "seed": options.seed,
+                "spread": options.spread,
+                "parts": list(options.parts),
+                "frozen": self.frozen,
+                "data": result.prepared.observations.fingerprint,
+                "version": __version__,
+            },
+        }
+        return Document("analysis", head, self.columns())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON document that the command line and HTTP give."""
+        return self.document().to_dict()
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy.of(self.result.scheme)
+
+    @cached_property
+    def _contests(self) -> list[Contest]:
+        return find_contests(self.result, self._hierarchy)
+
+    @cached_property
+    def _studied(self) -> list[Contest]:
+        return self._largest(MOST_STRATA)
+
+    def _largest(self, count: int) -> list[Contest]:
+        return sorted(sorted(self._contests, key=len, reverse=True)[:count], key=lambda one: one.stratum)
+
+    def _contest_of(self, item: int) -> Contest:
+        stratum = self.result.prepared.observations.stratum[item]
+        return next(contest for contest in self._contests if contest.stratum == stratum)
+
+    @cached_property
+    def _drawn(self) -> dict[Contest, dict[Doubt, Outcomes]]:
+        if not any(one.draws for one in self.sampling):
+            return {}
+        asked = [find_item(self.result.ids, name) for name in self.options.items]
+        return {
+            one: self._draw(
+                one, np.flatnonzero((np.arange(len(one)) < MOST_PAIRED) | np.isin(one.items, asked))
+            )
+            for one in self._studied
+            if len(one)
+        }
+
+    def _draw(self, contest: Contest, watched: Integers) -> dict[Doubt, Outcomes]:
+        alone = {one.doubt for one in self.sampling if one.draws} - {"together"}
+        drawn: dict[Doubt, Outcomes] = {}
+        for one in self.sampling:
+            if one.doubt == "together" and len(alone) == 1:
+                drawn[one.doubt] = drawn[next(iter(alone))]
+            elif one.draws:
+                doubts = alone if one.doubt == "together" else {one.doubt}
+                draws = one.draws if len(contest) > 1 else 1
+                drawn[one.doubt] = draw_outcomes(
+                    contest, doubts, draws, self.options, watched, frozen=self.frozen
+                )
+        return drawn
+
+    @cached_property
+    def _other_scores(self) -> dict[Contest, dict[str, Floats]]:
+        return {contest: other_scores(contest) for contest in self._studied if len(contest) > 1}
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        result, parts = self.result, self.options.parts
+        return {
+            **result.columns(),
+            **columns.interval_columns(len(result.ids), self._drawn),
+            **(
+                columns.method_columns(len(result.ids), self._other_scores) if "cross-checks" in parts else {}
+            ),
+            **(columns.reason_columns(result, self._hierarchy, self._studied) if "reasons" in parts else {}),
+        }
+
+    def _conclusion(self, contest: Contest) -> Text:
+        return conclude(contest, self._drawn.get(contest, {}).get("together"))
+
+    def _findings(self, contest: Contest) -> StratumFindings:
+        parts = self.options.parts if contest in self._studied else ()
+        found: dict[str, Any] = {}
+        if "indicators" in parts:
+            found["indicators"] = tuple(indicator_findings(contest, self.indicators, frozen=self.frozen))
+        if "tree" in parts:
+            from edcem.analysis.thirds import explain_thirds
+
+            found["tree"] = explain_thirds(contest, self.indicators)
+        if len(contest) > 1 and (drawn := self._drawn.get(contest)):
+            count = min(len(contest), MOST_PAIRED)
+            chances = {doubt: one.pairs[:count, :count].round(4).tolist() for doubt, one in drawn.items()}
+            found["pairs"] = Pairs(tuple(contest.ids(range(count))), chances)
+        if "break-even" in parts:
+            found["break_even"] = tuple(break_evens(contest)) if len(contest) > 1 else ()
+        if "leave-one-out" in parts:
+            budget = BUDGET * len(contest) / max(1, sum(map(len, self._studied)))
+            found["leave_one_out"] = leave_one_out(contest, budget, frozen=self.frozen)
+        if "cross-checks" in parts:
+            found["cross_checks"] = cross_check(contest, self._other_scores.get(contest, {}))
+        name = self.result.model.strata[contest.stratum]
+        return StratumFindings(name, len(contest), self._conclusion(contest), **found)
+
+    def _limits(self) -> Iterator[Note]:
+        if (count := len(self._contests)) > MOST_STRATA:
+            text = Text(
+                f"Only the largest {MOST_STRATA} of the {count:,} classes are analysed in full.",
+                f"共 {count:,} 个类别，仅对最大的 {MOST_STRATA} 个作完整分析。",
+            )
+            yield Note("many-strata", text)
+        if "reasons" in self.options.parts and len(self.result.ids) > (
+            most := columns.most_accounts(self.result)
+        ):
+            text = Text(
+                f"Typed values, strengths and lifts are given for the best {most:,} items. Name any other to have it explained.",
+                f"仅为排名靠前的 {most:,} 个药品列出原始数据、优劣势和提升途径；其他药品可单独指定。",
+            )
+            yield Note("many-items", text)

@@ -1,0 +1,102 @@
+"""What an analysis adds to each item's row of the document."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from edcem.analysis.contests import Contest, item_weights
+from edcem.analysis.cross_checks import METHODS
+from edcem.analysis.findings import Doubt, as_json
+from edcem.analysis.intervals import Outcomes
+from edcem.analysis.reasons import accounts
+from edcem.arrays import Floats
+from edcem.documents.document import Block, Column
+from edcem.evaluation.result import Evaluation
+from edcem.evaluation.totals import Hierarchy, rank
+
+_MOST_ACCOUNTS = 5000
+_MOST_CELLS = 1_000_000
+_OUTCOMES = {
+    "rank_low": "low",
+    "rank_high": "high",
+    "chance_first": "first",
+    "chance_beats_next": "beats_next",
+}
+
+
+def most_accounts(result: Evaluation) -> int:
+    """For how many items the cells, strengths and lifts are given."""
+    return min(_MOST_ACCOUNTS, max(100, _MOST_CELLS // len(result.scheme.columns)))
+
+
+def interval_columns(count: int, drawn: Mapping[Contest, Mapping[Doubt, Outcomes]]) -> dict[str, Column]:
+    columns = {}
+    for doubt in sorted(next(iter(drawn.values()), ()), key=lambda doubt: doubt != "together"):
+        for key, field in list(_OUTCOMES.items())[: len(_OUTCOMES) - (doubt != "together")]:
+            parts = ((contest, getattr(outcomes[doubt], field)) for contest, outcomes in drawn.items())
+            columns[key if doubt == "together" else f"{doubt}_{key}"] = _in_table_order(count, parts)
+    return columns
+
+
+def method_columns(count: int, scores: Mapping[Contest, Mapping[str, Floats]]) -> dict[str, Column]:
+    columns = {}
+    for key in METHODS if scores else ():
+        columns[key] = _in_table_order(count, ((contest, one[key]) for contest, one in scores.items()))
+        ranks = ((contest, rank(one[key])) for contest, one in scores.items())
+        columns[f"{key}_rank"] = _in_table_order(count, ranks)
+    return columns
+
+
+def reason_columns(
+    result: Evaluation, hierarchy: Hierarchy, contests: Sequence[Contest]
+) -> dict[str, Column]:
+    names, scores = [indicator.name for indicator in result.scheme.indicators], result.indicator_scores
+    weights, count = item_weights(hierarchy, scores), len(result.ids)
+    own: list[Any] = [None] * count
+    for item in np.flatnonzero(np.isnan(scores).any(axis=0)).tolist():
+        own[item] = weights[:, item].tolist()
+    sourced = any(indicator.source_column for indicator in result.scheme.indicators)
+    keys = ["typed", *["sources"] * sourced, "strengths", "weaknesses", "summary", "summary_zh"]
+    said: dict[str, list[Any]] = {
+        key: [None] * count for key in (*keys, "lift_summary", "lift_summary_zh", "lifts")
+    }
+    for contest, items in zip(contests, _best_items(result, contests), strict=True):
+        for item, account in zip(items.tolist(), accounts(contest, items) if len(items) else (), strict=True):
+            entry = as_json(account)
+            for key, column in said.items():
+                column[item] = entry[key]
+    return {
+        "values": Block(names, result.prepared.indicators.values),
+        "contributions": Block(names, scores * weights),
+        "weights": own,
+        **said,
+    }
+
+
+def _best_items(result: Evaluation, contests: Sequence[Contest]) -> list[np.ndarray]:
+    """For each contest, its part of the best items overall. Those that are not ranked come last."""
+    members = result.prepared.observations.members()
+    queues = []
+    for contest in contests:
+        unranked = members[contest.stratum][result.ranks[members[contest.stratum]] == 0].tolist()
+        queues.append(
+            np.concatenate([contest.items, np.array(sorted(unranked, key=result.ids.__getitem__), int)])
+        )
+    turns = np.concatenate([np.arange(len(queue)) for queue in queues])
+    owners = np.repeat(np.arange(len(queues)), [len(queue) for queue in queues])
+    shares = np.bincount(
+        owners[np.argsort(turns, kind="stable")[: most_accounts(result)]], minlength=len(queues)
+    )
+    return [queue[:share] for queue, share in zip(queues, shares, strict=True)]
+
+
+def _in_table_order(count: int, parts: Iterable[tuple[Contest, np.ndarray]]) -> Column:
+    """Null for an item that is in none of the contests. Ranks stay whole numbers."""
+    column, whole = np.full(count, np.nan), False
+    for contest, values in parts:
+        column[contest.items], whole = values, values.dtype.kind == "i"
+    if not whole:
+        return column
+    ranks = np.nan_to_num(column).astype(np.int64)
+    return ranks if ranks.all() else [rank or None for rank in ranks.tolist()]
