@@ -16,11 +16,14 @@ from edcem.tables.reading import read_table
 from edcem.tables.request import Field, Request
 
 _GRADES = tuple(zip("ABCD", map(float, range(4)), strict=True))
-_READ = "from edcem.tables import reading, request; reading.read_table({!r}, request.Request((('药品',),), others=True))"
+_READ = """
+from edcem.tables import reading, request
+reading.read_table({!r}, request.Request((("药品",),), others=True))
+"""
 
 
 def _table(items: int, indicators: int, decimals: int = 2) -> tuple[pd.DataFrame, Request]:
-    """Fictional medicines. Of every eight indicators, one is a grade and one yes or no; 3% of numbers are gaps."""
+    """Of every eight indicators, one is a grade and one is yes or no. 3% of the numbers are gaps."""
     random = np.random.default_rng(0)
     columns, fields = {"药品": np.char.add("药", np.arange(items).astype(str))}, []
     for indicator in range(indicators):
@@ -37,7 +40,7 @@ def _csv(frame: pd.DataFrame) -> File:
 
 
 def _messy(frame: pd.DataFrame) -> File:
-    """In GBK, with a title, a total, words for gaps, and a unit, percent sign or separators in every number."""
+    """In GBK, with a title, a total, words for gaps, and a unit, % or separators in every number."""
     typed = frame.copy()
     for position, name in enumerate(frame.select_dtypes("number")):
         form = ("{}元", "{}%", "{:,}")[position % 3]

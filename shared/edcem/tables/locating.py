@@ -11,6 +11,7 @@ import numpy as np
 from edcem.files import File, read_file
 from edcem.language import Text, listed, quoted
 from edcem.problems import InputError, Note, Place
+from edcem.tables.edits import apply_edits
 from edcem.tables.formats.objects import Pool, read_frame, read_json, read_records
 from edcem.tables.formats.workbook import Workbook, open_workbook, sheet_named
 from edcem.tables.heading import SEARCHED_ROWS
@@ -38,6 +39,8 @@ def open_sheet(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
         )
         raise InputError.of("bad-option", text, Place(path="header_rows"))
     sheet = _load(source, wanted, layout)
+    if layout.edits:
+        sheet = apply_edits(sheet, layout.edits)
     if layout.transpose is False or (layout.transpose is None and not _runs_across(sheet, wanted)):
         return sheet
     return _with_header_cells(sheet).transpose()

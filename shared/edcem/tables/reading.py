@@ -98,7 +98,8 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Su
     )
     problems = faults.problems()
     if problems:  # a wrong guess at the encoding or the sheet may be the cause, and an error has no notes
-        problems[0] = replace(problems[0], text=sum((note.text for note in sheet.notes), problems[0].text))
+        guesses = [note.text for note in sheet.notes if note.code != "edited"]
+        problems[0] = replace(problems[0], text=sum(guesses, problems[0].text))
     return Survey(table, problems, sheet, heading, chosen.ids)
 
 

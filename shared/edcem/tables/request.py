@@ -24,6 +24,7 @@ class Layout:
     header_rows: int | None = None
     transpose: bool | None = None
     encoding: str | None = None
+    edits: tuple[str, ...] = ()  # corrections, such as "D14=3.5"; "D14=" empties the cell
 
 
 FIND_LAYOUT = Layout()

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from edcem.tables.reading import read_table, survey_table
@@ -192,3 +193,14 @@ def test_a_sheet_that_nearly_fits_is_announced():
 def test_words_in_a_header_may_be_joined_in_any_way():
     request = Request(fields=(Field(("daily_cost",)), Field(("side-effects",))))
     assert read_table(as_csv([["Side Effects", "Daily cost"], [1, 2]]), request).values.tolist() == [[2], [1]]
+
+
+@pytest.mark.parametrize("write", [as_csv, as_xlsx, lambda rows: pd.DataFrame(rows[1:], columns=rows[0])])
+def test_edits_mend_cells_and_headers_and_are_announced(write):
+    rows = [["药品", "有效律", *HEADER[2:]], *(list(row) for row in ROWS)]
+    rows[2][3], rows[3][1] = "3～4", "?!"
+    table = read_table(write(rows), REQUEST, Layout(edits=("B1=有效率", "D3=1", "d3=1643", "B4=")))
+    assert_is_the_table(table)
+    assert 'D3 from "3～4" to "1643"' in note(table, "edited")
+    for edit in ("Z9=1", "D3", "A0=1"):
+        assert places_of(write(rows), edits=(edit,)) == [("bad-option", None)]
