@@ -5,8 +5,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import tracemalloc
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+INTERFACES = ("Library", "Command line", "HTTP")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_bytes: int
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,8 @@ class Row:
     target: float | None = None
     unit: str = "s"  # "s" and "bytes" are printed to scale; any other unit as it is
     more_is_better: bool = False
+    via: str | None = None  # the interface that `ours` is of; None is the benchmark's own
+    costs: Mapping[str, Cost] = field(default_factory=dict)  # by interface
 
     @property
     def ratio(self) -> float | None:
@@ -31,12 +45,6 @@ class Row:
         if not self.theirs or not self.ours:
             return None
         return self.ours / self.theirs if self.more_is_better else self.theirs / self.ours
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    peak_bytes: int
 
 
 def best_time(work: Callable[[], object], seconds: float = 0.5, least_runs: int = 3) -> float:
@@ -47,6 +55,28 @@ def best_time(work: Callable[[], object], seconds: float = 0.5, least_runs: int 
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def call_cost(work: Callable[[], object], seconds: float = 0.3) -> Cost:
+    """The peak is of what the call allocates, in Python, numpy and numba."""
+    shortest = best_time(work, seconds, 2)
+    tracemalloc.start()
+    try:
+        work()
+        return Cost(shortest, tracemalloc.get_traced_memory()[1])
+    finally:
+        tracemalloc.stop()
+
+
+def served_cost(work: Callable[[], object], server: int, runs: int = 2) -> Cost:
+    """The peak is the resident memory of the largest process under `server`. Only Linux tells it."""
+    folders = [Path("/proc", str(child.pid)) for child in psutil.Process(server).children(recursive=True)]
+    folders = [folder for folder in folders if folder.exists()]
+    for folder in folders:
+        (folder / "clear_refs").write_text("5")  # resets the peak
+    shortest = best_time(work, 0.3, runs)
+    peaks = [(folder / "status").read_text().split("VmHWM:")[1].split()[0] for folder in folders]
+    return Cost(shortest, 1024 * max(map(int, peaks), default=0))
 
 
 # A child's peak memory starts from its parent's size, so a small process stands between the two.
