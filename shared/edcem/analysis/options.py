@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from edcem.language import Text, listed
-from edcem.trees.options import _check, _whole
+from edcem.option_checks import check, whole
 
 PARTS = ("reasons", "indicators", "tree", "intervals", "break-even", "leave-one-out", "cross-checks")
 LEAST_DRAWS = 20  # with fewer, no draw lies outside a 5-95% interval
@@ -26,7 +26,7 @@ class AnalysisOptions:
         object.__setattr__(self, "items", tuple(dict.fromkeys(map(str, items))))
         object.__setattr__(self, "parts", tuple(dict.fromkeys(str(part).strip() for part in parts)))
         known = listed(PARTS)
-        _check(
+        check(
             self,
             items=None
             if len(self.items) <= MOST_ITEMS
@@ -34,8 +34,8 @@ class AnalysisOptions:
             parts=None
             if set(self.parts) <= set(PARTS)
             else Text(f"some of {known.en}", f"{known.zh}中的若干项"),
-            draws=None if self.draws is None else _whole(self.draws, LEAST_DRAWS, MOST_DRAWS),
-            seed=_whole(self.seed, 0),
+            draws=None if self.draws is None else whole(self.draws, LEAST_DRAWS, MOST_DRAWS),
+            seed=whole(self.seed, 0),
             spread=None
             if isinstance(self.spread, Real) and 0 <= self.spread < 1
             else Text("at least 0 and below 1, such as 0.25", "不小于 0 且小于 1 的数，如 0.25"),
