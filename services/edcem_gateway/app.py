@@ -1,6 +1,7 @@
 """The Flask application."""
 
 import time
+from functools import cache
 from typing import Any
 
 import orjson
@@ -36,7 +37,7 @@ def create_app(gateway: Gateway) -> Flask:
     api = openapi.describe(app)
     for feature in (jobs, batches, models, studies, session, operations):
         api.register_blueprint(feature.routes)
-    app.add_url_rule("/openapi.json", "openapi", lambda: api.spec.to_dict())
+    app.add_url_rule("/openapi.json", "openapi", cache(lambda: openapi.description(api)))
     app.add_url_rule("/docs", "docs", lambda: app.send_static_file("index.html"))
     app.register_blueprint(workbench)
     errors.register(app)

@@ -46,7 +46,7 @@ def file_response(file: Attachment) -> Response:
     return response
 
 
-def result_response(result: Attachment, format: str, offset: int, limit: int | None) -> Response:
+def result_response(result: Attachment, format: str, offset: int = 0, limit: int | None = None) -> Response:
     if result.name:
         response = file_response(result)
         response.headers["Edcem-Result"] = "file"

@@ -40,6 +40,7 @@ class LayoutForm(Schema):
     header_rows = whole(1, 100, "How many rows the header has.")
     transpose = fields.Boolean(metadata=described("Items run across, and indicators down."))
     encoding = text("Of a CSV file, such as gbk.")
+    edits = Names(metadata=described('Corrections to cells, such as "D14=3.5". "D14=" empties the cell.'))
 
 
 class JobForm(LayoutForm):

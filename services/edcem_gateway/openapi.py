@@ -1,5 +1,6 @@
 """The API's description. Bodies and downloads do not pass through flask-smorest, so they are added here."""
 
+import copy
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -25,6 +26,7 @@ _IDEMPOTENCY_KEY = {
     "schema": {"type": "string"},
     "description": "The same request under the same key gives the first answer, and no new job.",
 }
+_HARMLESS_TWICE = ("/cancel", "/invitations", "/session")
 _BINARY = {"type": "string", "format": "binary"}
 _Decorator = Callable[..., Callable[[Callable[..., Any]], Callable[..., Any]]]
 
@@ -55,6 +57,14 @@ def describe(app: Flask) -> Api:
     return api
 
 
+def description(api: Api) -> dict[str, Any]:
+    described: dict[str, Any] = copy.deepcopy(api.spec.to_dict())
+    for path, operations in described["paths"].items():
+        if "post" in operations and not path.endswith(_HARMLESS_TWICE):
+            operations["post"].setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
+    return described
+
+
 def body(form: Schema, *, files: bool = True) -> dict[str, Any]:
     """Keywords for `doc`: the form as JSON and, with `files`, as a multipart submission."""
     plugin: Any = MarshmallowPlugin()
@@ -73,11 +83,7 @@ def body(form: Schema, *, files: bool = True) -> dict[str, Any]:
             kind = {"type": "array", "items": _BINARY} if field.most > 1 else _BINARY
             parts[name] = {**kind, "description": parts[name].get("description", "")}
     content = {"multipart/form-data": {"schema": {**as_json, "properties": parts}}, **content}
-    return {"requestBody": {"required": True, "content": content}, **idempotent()}
-
-
-def idempotent() -> dict[str, Any]:
-    return {"parameters": [_IDEMPOTENCY_KEY]}
+    return {"requestBody": {"required": True, "content": content}}
 
 
 def download(about: str, *formats: str) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from edcem.evaluation.scheme_files import load_scheme
 from edcem.files import File
 from edcem.models import load_model
 from edcem.packing import pack
+from edcem.schemes.converting import draft_job
+from edcem.schemes.options import DraftOptions
 from edcem.tables.request import Layout
 from edcem.trees import preparing
 from edcem_jobs.options import options_of
@@ -17,9 +19,7 @@ from edcem_jobs.worker.steps import NewModel, Outcome, Step, Task
 
 
 def _rules(task: Task) -> File | Model | None:
-    if task.has("model"):
-        return evaluation_model(task)
-    return task.file("scheme") if task.has("scheme") else None
+    return evaluation_model(task) if task.has("model") else task.given("scheme")
 
 
 def _layout(task: Task) -> Layout:
@@ -28,6 +28,11 @@ def _layout(task: Task) -> Layout:
 
 def evaluation(task: Task) -> Outcome:
     return Outcome(carried={"prepared": prepare(task.file("data"), _rules(task), _layout(task)).pack()})
+
+
+def analysis(task: Task) -> Outcome:
+    prepared = prepare(task.file("data"), _rules(task), _layout(task), typed=True)
+    return Outcome(carried={"prepared": prepared.pack()})
 
 
 def tree(task: Task) -> Outcome:
@@ -46,6 +51,15 @@ def prediction(task: Task) -> Outcome:
         task.file("data"), tree_model(task), task.options.get("id", ()), _layout(task)
     )
     return Outcome(carried={"cases": cases.pack()})
+
+
+def report(task: Task) -> Outcome:
+    return analysis(task) if task.options["of"] == "evaluation" else tree(task)
+
+
+def draft(task: Task) -> Outcome:
+    options = options_of(DraftOptions, task.options)
+    return Outcome(draft_job(task.given("data"), task.given("scheme"), _layout(task), options))
 
 
 def uploaded_model(task: Task) -> Outcome:
@@ -77,6 +91,9 @@ def study(task: Task) -> Outcome:
 
 STEPS: dict[str, Step] = {
     "evaluation": evaluation,
+    "analysis": analysis,
+    "report": report,
+    "draft": draft,
     "tree": tree,
     "comparison": tree,
     "prediction": prediction,

@@ -1,9 +1,14 @@
 """Scores, and all that is worked out from them."""
 
+from edcem.analysis.api import analyse
+from edcem.analysis.options import AnalysisOptions
 from edcem.evaluation.preprocessing import Prepared
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.scoring import score
 from edcem.packing import unpack
+from edcem.reports import api as reports
+from edcem.reports.options import ReportOptions
+from edcem_jobs.options import options_of
 from edcem_jobs.worker.inputs import evaluation_model
 from edcem_jobs.worker.steps import Outcome, Step, Task
 from edcem_scoring.sealing import contributors_parts, sealed, with_contributors
@@ -18,9 +23,18 @@ def evaluation(task: Task) -> Outcome:
     return Outcome(sealed(result) if task.job.sealed else result.document())
 
 
+def analysis(task: Task) -> Outcome:
+    return Outcome(analyse(_scored(task), options_of(AnalysisOptions, task.options)).document())
+
+
+def report(task: Task) -> Outcome:
+    options = options_of(ReportOptions, task.options), options_of(AnalysisOptions, task.options)
+    return Outcome(reports.evaluation_report(_scored(task), *options))
+
+
 def study(task: Task) -> Outcome:
     result, contributors = _scored(task), unpack(task.file("contributors").content)
     return Outcome(with_contributors(result, contributors), parts=contributors_parts(result, contributors))
 
 
-STEPS: dict[str, Step] = {"evaluation": evaluation, "study": study}
+STEPS: dict[str, Step] = {"evaluation": evaluation, "analysis": analysis, "report": report, "study": study}

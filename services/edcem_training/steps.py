@@ -7,7 +7,7 @@ from edcem_jobs.worker.steps import NewModel, Outcome, Step, Task
 
 def training(task: Task) -> Outcome:
     model = train(Prepared.unpack(task.file("prepared").content))
-    return Outcome(model=NewModel(model, "evaluation", model.scheme.name))
+    return Outcome(carried={"trained": model.pack()}, model=NewModel(model, "evaluation", model.scheme.name))
 
 
 STEPS: dict[str, Step] = dict.fromkeys(("evaluation", "study", "analysis", "report"), training)

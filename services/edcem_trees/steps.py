@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from edcem.documents.document import Document
+from edcem.reports.api import tree_report
+from edcem.reports.options import ReportOptions
 from edcem.trees.cases import Cases
 from edcem.trees.comparing import compare
 from edcem.trees.fitting import fit
@@ -37,4 +40,10 @@ def comparison(task: Task) -> Outcome:
     return Outcome(compare(_cases(task), *options).document())
 
 
-STEPS: dict[str, Step] = {"tree": tree, "prediction": prediction, "comparison": comparison}
+def report(task: Task) -> Outcome:
+    outcome = comparison(task) if task.options["of"] == "comparison" else tree(task)
+    assert isinstance(outcome.result, Document)
+    return replace(outcome, result=tree_report(outcome.result, options_of(ReportOptions, task.options)))
+
+
+STEPS: dict[str, Step] = {"tree": tree, "prediction": prediction, "comparison": comparison, "report": report}

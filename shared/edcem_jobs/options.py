@@ -12,4 +12,5 @@ Options = TypeVar("Options", bound="DataclassInstance")
 
 def options_of(kind: type[Options], options: Mapping[str, Any]) -> Options:
     """Built from the options that name its fields."""
-    return kind(**{field.name: options[field.name] for field in fields(kind) if field.name in options})
+    given = {field.name: options[field.name] for field in fields(kind) if field.name in options}
+    return kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()})

@@ -20,6 +20,14 @@ def test_a_table_through_three_workers_gives_the_librarys_result(north):
     assert job["created"] <= job["started"] <= job["ended"] < job["expires"]
 
 
+def test_a_submission_that_waits_gets_the_result_itself_or_else_the_job(north):
+    answer = north.post("/v1/evaluations?wait=30", evaluation())
+    assert (answer.status, answer.json) == (200, edcem.evaluate(medicines(), SCHEME).to_dict())
+    assert north.get(answer.headers["Location"]).json["status"] == "succeeded"
+    failed = north.post("/v1/evaluations?wait=30&format=csv", evaluation(data=[]))
+    assert (failed.status, failed.json["status"]) == (202, "failed")
+
+
 def test_files_give_the_same_ranking_as_json_and_come_back_as_sent(north):
     table = as_csv(medicines(), "gbk")
     form = [

@@ -8,7 +8,15 @@ from webargs.fields import DelimitedList
 
 from edcem.language import Text
 from edcem_gateway import openapi
-from edcem_gateway.answers import JobSchema, PageQuery, ResultQuery, WaitQuery, page_of, visible_inputs
+from edcem_gateway.answers import (
+    FormatQuery,
+    JobSchema,
+    PageQuery,
+    ResultQuery,
+    WaitQuery,
+    page_of,
+    visible_inputs,
+)
 from edcem_gateway.bodies import read_fields
 from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.downloads import file_response, result_response
@@ -31,12 +39,20 @@ class JobsQuery(PageQuery):
     batch = text("A batch's id, or `none` for the jobs that were sent singly.", load_default=None)
 
 
+class SendQuery(WaitQuery, FormatQuery):
+    pass
+
+
 class InputQuery(Schema):
     position = whole(0, about="Among the inputs in this role, from 0.", load_default=0)
 
 
 def accepted(job_id: str) -> tuple[Job, dict[str, str]]:
-    return _job(job_id), {"Location": url_for("jobs.show_job", job_id=job_id)}
+    return _job(job_id), _location(job_id)
+
+
+def _location(job_id: str) -> dict[str, str]:
+    return {"Location": url_for("jobs.show_job", job_id=job_id)}
 
 
 def _job(job_id: str) -> Job:
@@ -46,10 +62,16 @@ def _job(job_id: str) -> Job:
 def _add_route(type_name: str, job_type: JobType) -> None:
     @routes.post(f"/{job_type.route}", endpoint=job_type.route)
     @routes.doc(summary=job_type.summary, **openapi.body(job_type.form))
+    @routes.arguments(SendQuery(), location="query")
     @routes.response(202, JobSchema)
-    def send() -> tuple[Job, dict[str, str]]:
+    @routes.alt_response(200, description="The result, if the job succeeded within `wait`", success=True)
+    def send(query: dict[str, Any]) -> tuple[Job | Response, dict[str, str]]:
         orders = Orders()
-        return accepted(orders.submit([orders.order(type_name, job_type, read_fields(job_type.form.fields))]))
+        job_id = orders.submit([orders.order(type_name, job_type, read_fields(job_type.form.fields))])
+        job = until_ended(job_id, lambda: _job(job_id), query["wait"])
+        if query["wait"] and job.result:
+            return result_response(job.result, query["format"]), _location(job_id)
+        return job, _location(job_id)
 
 
 for _name, _type in JOB_TYPES.items():

@@ -136,7 +136,6 @@ def withdraw(study_id: str) -> Response:
 
 
 @routes.post("/<study_id>/close")
-@routes.doc(**openapi.idempotent())
 @routes.response(202, JobSchema)
 def close_study(study_id: str) -> tuple[Job, dict[str, str]]:
     """Close a study, and train on its pooled tables

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
 import warnings
@@ -67,7 +68,7 @@ def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None
 
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_ready.connect(ready, weak=False)
-    signals.worker_shutting_down.connect(lambda **_: setattr(keeper, "draining", True), weak=False)
+    signals.worker_shutting_down.connect(lambda **_: setattr(keeper.draining, "value", True), weak=False)
     worker = app.Worker(
         hostname=f"{keeper.name}@%h",
         without_gossip=True,
@@ -113,12 +114,21 @@ def _create_app(settings: Settings, claimant: Claimant, keeper: Keeper) -> Celer
         worker_redirect_stdouts=False,
     )
 
+    parent = os.getpid()
+
+    def is_wanted() -> bool:
+        return not keeper.draining.value and os.getppid() == parent
+
     def work() -> None:
         # A supervisor may signal the whole process group; the parent ends its children when they are done.
         on_sigterm = signal.signal(signal.SIGTERM, signal.SIG_IGN)
         try:
-            with keeper.slots[current_process().index].turn() as (token, previous):
-                claimant.take_turn(token, previous)
+            while is_wanted():
+                with keeper.slots[current_process().index].turn() as (token, previous):
+                    claimed = claimant.take_turn(token, previous)
+                # Only a turn that found work waits for more, so that an idle worker rests on Celery.
+                if not (is_wanted() and claimed and claimant.is_woken_again()):
+                    return
         except OUTAGES:
             pass  # the keeper logs the outage, and wakes this stage again after it
         except Exception as error:

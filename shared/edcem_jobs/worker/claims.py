@@ -15,7 +15,7 @@ from edcem_jobs.logs import log
 from edcem_jobs.memory import give_back_memory
 from edcem_jobs.refusals import RefusedError
 from edcem_jobs.status import stage_metrics
-from edcem_jobs.store import OUTAGES, Store
+from edcem_jobs.store import OUTAGES, PREFIX, Store
 from edcem_jobs.worker import failures
 from edcem_jobs.worker.steps import Outcome, Step, Task
 
@@ -23,9 +23,9 @@ Answer = TypeVar("Answer")
 _TURN_SECONDS = 0.05
 _MOST_JOBS = 64
 _MOST_BYTES = 2**20
+_LINGER_SECONDS = 1
 _LARGE_SECONDS = 1
 _RETRY_SECONDS = 0.5
-_CARRIED = ("prepared", "cases", "model")  # what later stages nearly always read, and so fetch together
 
 
 @dataclass
@@ -35,12 +35,18 @@ class Claimant:
     steps: Mapping[str, Step]  # by job type
     pace: float = _TURN_SECONDS / 8  # seconds a job, lately
 
-    def take_turn(self, token: str, previous: str = "") -> None:
+    def take_turn(self, token: str, previous: str = "") -> bool:
+        """False if no work waited."""
         if jobs := self.claim(token, previous):
             start = time.perf_counter()
             self.work(token, jobs)
             if time.perf_counter() - start > _LARGE_SECONDS:
                 give_back_memory()
+        return bool(jobs)
+
+    def is_woken_again(self) -> bool:
+        """Wait a moment for this stage's next message. Through Celery's parent it would cost 1.5 ms more."""
+        return bool(self.store.redis.brpop(f"{PREFIX}wake:{self.stage}", _LINGER_SECONDS))
 
     def claim(self, token: str, previous: str = "") -> list[Job]:
         """`previous` is a token whose holder is gone, so that its jobs need not wait for the lease to end."""
@@ -59,8 +65,10 @@ class Claimant:
 
     def work(self, token: str, jobs: list[Job]) -> None:
         """Jobs that there is no time for go back to their places."""
-        attachments = [each for job in jobs for each in (*job.inputs, *job.outputs)]
-        wanted = [each.blob for each in attachments if self.stage == "preprocessing" or each.role in _CARRIED]
+        # What the steps nearly always read, in one round trip: not the table again, nor a model to be kept.
+        first = self.stage == "preprocessing"
+        wanted = [each.blob for job in jobs for each in job.inputs if first or each.role == "model"]
+        wanted += [each.blob for job in jobs for each in job.outputs if each.role != "model"]
         fetched = _patiently(lambda: self.store.read_small(wanted))
 
         def read(blob: str) -> bytes:

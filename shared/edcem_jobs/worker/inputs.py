@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 def evaluation_model(task: Task) -> "Model":
     from edcem.evaluation.model import Model
 
+    if task.has("trained"):
+        return Model.unpack(task.file("trained").content)
     model = task.parsed("model", load_model)
     if not isinstance(model, Model):
         raise _wrong(

@@ -58,7 +58,7 @@ class Keeper:
         self.name = f"{stage}-{new_id()[:8]}"
         slots = Slot * store.settings.concurrency
         self.slots = slots.from_buffer(mmap.mmap(-1, ctypes.sizeof(slots)))
-        self.draining = False
+        self.draining = ctypes.c_bool.from_buffer(mmap.mmap(-1, 1))
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._keep, daemon=True)
         self._void: set[str] = set()
@@ -113,7 +113,9 @@ class Keeper:
             stages=STAGES,
             worker=Worker(self.name, self.stage, socket.gethostname(), os.getpid(), len(held), consuming),
             listed=self._has_consumed() and not leaving,
-            probe=not held and not self.draining and (idle > _PROBE_SECONDS or not self._has_consumed()),
+            probe=not held
+            and not self.draining.value
+            and (idle > _PROBE_SECONDS or not self._has_consumed()),
             silence=SILENCE_SECONDS,
         )
         log_recovered(answer["recovered"])
@@ -132,7 +134,7 @@ class Keeper:
                     os.kill(slot.pid, signal.SIGKILL)
 
     def _exit_if_deaf(self, consuming: bool) -> None:
-        self._deaf_ticks = 0 if consuming or self.draining else self._deaf_ticks + 1
+        self._deaf_ticks = 0 if consuming or self.draining.value else self._deaf_ticks + 1
         if self._deaf_ticks > _MOST_DEAF_TICKS * (1 if self._has_consumed() else 30):
             log("Redis answers but no message arrives; exiting, to be restarted", logging.ERROR)
             for slot in self.slots:

@@ -40,6 +40,9 @@ class Task:
     def file(self, role: str) -> File:
         return self.files(role)[-1]
 
+    def given(self, role: str) -> File | None:
+        return self.file(role) if self.has(role) else None
+
     def parsed(self, role: str, parse: Callable[[File], Parsed]) -> Parsed:
         """Jobs in bulk share a scheme or a model, so small files are parsed once."""
         file = self.file(role)
@@ -48,7 +51,7 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class NewModel:
-    """A model for the institution to keep if the job succeeds. Later stages find it in the role "model"."""
+    """A model for the institution to keep if the job succeeds."""
 
     model: Saveable
     kind: str
