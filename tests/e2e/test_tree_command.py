@@ -122,3 +122,17 @@ def test_a_command_loads_only_what_it_needs(arguments, unwanted):
     loaded = subprocess.check_output([sys.executable, "-c", script, "tree", *arguments], encoding="utf-8")
 
     assert not unwanted & set(loaded.split())
+
+
+def test_a_server_gives_the_same_results_and_model(capsys, folder, monkeypatch, site):
+    predict = ("predict", "data.csv", "--id", "Id", "--model")
+    commands = [(*FIT, "--max-depth", "3", "--save-model", "tree.json"), (*predict, "tree.json"), COMPARE]
+    here = [json.loads(printed(capsys, *command, "--format", "json").out) for command in commands]
+    model = (folder / "tree.json").read_bytes()
+    monkeypatch.setenv("EDCEM_KEY", site.north.key)
+
+    commands.append((*predict, here[0]["model"]["id"]))
+    there = [printed(capsys, *command, "--format", "json", "--server", site.url).out for command in commands]
+
+    assert list(map(json.loads, there)) == [*here, here[1]]
+    assert (folder / "tree.json").read_bytes() == model

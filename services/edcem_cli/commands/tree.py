@@ -1,5 +1,6 @@
 """edcem tree fit, predict and compare"""
 
+from collections.abc import Callable
 from dataclasses import asdict, fields
 from functools import wraps
 from pathlib import Path
@@ -13,6 +14,7 @@ from edcem.tables.request import Layout
 from edcem.trees.options import ALGORITHMS, PRUNINGS, THRESHOLDS, CompareOptions, TreeOptions
 from edcem_cli.options import INPUT, OUTPUT, REPORTS, Command, layout_options, option, result_options
 from edcem_cli.output import Output, say_saved
+from edcem_cli.remote import document_from, file_or_id
 from edcem_cli.tree_tables import show_comparison, show_predictions, show_rules
 
 if TYPE_CHECKING:
@@ -29,11 +31,11 @@ def command() -> None:
 def _learning_options(learn: Command) -> Command:
     """Gives the command `options`, a TreeOptions, and `columns`, which says what each column is for."""
 
-    def setting(name: str, kind: Any, en: str, zh: str) -> Any:
+    def setting(name: str, kind: Any, en: str, zh: str) -> Callable[[Command], Command]:
         default = getattr(_TREE, name.replace("-", "_"))
         return option(f"--{name}", type=kind, default=default, show_default=True, en=en, zh=zh)
 
-    def column(name: str, en: str, zh: str, **settings: Any) -> Any:
+    def column(name: str, en: str, zh: str, **settings: Any) -> Callable[[Command], Command]:
         return option(f"--{name}", metavar="COLUMN", en=en, zh=zh, **settings)
 
     @click.argument("data", type=INPUT)
@@ -88,7 +90,7 @@ def fit(
     from edcem.trees.model import TreeModel
 
     if server:
-        document = _run_there(server, "tree", data, layout, **columns, **asdict(options))
+        document = document_from(server, "tree", layout, data=data, **columns, **asdict(options))
         model = TreeModel.from_document(document)
     else:
         from edcem.trees.api import fit_tree
@@ -126,8 +128,7 @@ def predict(
     data: Path, model: Path, ids: tuple[str, ...], output: Output, server: str | None, layout: Layout
 ) -> None:
     if server:
-        given = model if model.suffix or model.exists() else str(model)
-        document = _run_there(server, "prediction", data, layout, model=given, id=ids)
+        document = document_from(server, "prediction", layout, data=data, model=file_or_id(model), id=ids)
     else:
         from edcem.trees.api import load_tree
 
@@ -172,7 +173,7 @@ def compare(
 ) -> None:
     chosen = {**columns, **asdict(options), **asdict(CompareOptions(**trials))}
     if server:
-        document = _run_there(server, "comparison", data, layout, **chosen)
+        document = document_from(server, "comparison", layout, data=data, **chosen)
     else:
         from edcem.trees.api import compare_trees
 
@@ -181,20 +182,8 @@ def compare(
     output.deliver(document, show_comparison)
 
 
-def _run_there(server: str, job_type: str, data: Path, layout: Layout, **given: Any) -> "Document":
-    from edcem.client import Client
-
-    plain = {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
-    with Client(server) as client:
-        document = client.run(job_type, data=data, **plain, **asdict(layout))
-    assert not isinstance(document, File)
-    return document
-
-
 def _save_report(document: "Document", output: Output) -> None:
-    if output.special in REPORTS:
+    if options := output.report:
         from edcem.reports.api import tree_report
 
-        from edcem.reports.options import ReportOptions
-
-        output.save(tree_report(document, ReportOptions(output.special)))
+        output.save(tree_report(document, options))

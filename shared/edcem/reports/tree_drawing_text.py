@@ -62,9 +62,9 @@ def boxes_of(model: TreeModel, language: Language, most_nodes: int) -> list[Box]
             _box(model, child, box, language) for child in children[filled & shown[children]].tolist()
         ]
         if len(hidden := children[filled & ~shown[children]]):
-            title, rows = Text("not drawn", "未画出"), _samples(nodes.samples[hidden].sum())
+            title, rows = [Text("not drawn", "未画出").to(language)], _samples(nodes.samples[hidden].sum())
             branch = _branch(model, hidden.tolist()) if box.children else []
-            box.children.append(Box(None, box, branch, [title.to(language)], [rows.to(language)]))
+            box.children.append(Box(None, box, branch, title, [rows.to(language)]))
         if len(empty := children[~filled]):
             title = wrapped(str(model.classes[nodes.labels[box.node]]), TITLE_SIZE)
             details = [Text("no training rows", "无训练样本").to(language)]

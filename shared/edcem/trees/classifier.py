@@ -98,7 +98,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = fit(cases, options, weights).model
         self.n_left_out_, self.n_features_in_ = left_out, len(features)
         self._places = self.classes_.searchsorted(classes)  # of the model's classes, in `classes_`
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if isinstance(table, pd.DataFrame) and all(isinstance(name, str) for name in table.columns.tolist()):
             self.feature_names_in_ = np.array([feature.name for feature in features], object)
         return self
@@ -224,7 +224,7 @@ def _apply_column(column: Any, feature: Feature) -> Floats:
     if feature.values:
         return _recoded(*_factorize(column), feature)
     try:
-        return column.to_numpy(np.float64, na_value=np.nan)
+        return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
     except (TypeError, ValueError) as error:
         name = quoted(feature.name)
         text = Text(f"{name.en} held numbers in training: {error}.", f"{name.zh}在训练时是数值列：{error}。")

@@ -153,7 +153,7 @@ def _start_lists(
             arena[top] = rank << 32 | row
             top += 1
         last[place] = top
-    return top
+    return int(top)
 
 
 @step

@@ -111,10 +111,10 @@ def _prune_by_errors(
 ) -> Nodes:
     rows, room, z = len(labels), 1 + 31 * _SLACK, -_NORMAL.inv_cdf(confidence)
     while True:
-        arena = (np.empty(room * rows, np.int32), _starting_weights(weights, rows, room * rows))
+        arena, beside = np.empty(room * rows, np.int32), _starting_weights(weights, rows, room * rows)
         links, thresholds = grown.links.copy(), grown.thresholds.copy()  # the counts are made afresh
         tree = (links, thresholds, grown.counts, grown.sides)
-        if pruning.prune_by_errors(flat, features, labels, *arena, *tree, confidence, z):
+        if pruning.prune_by_errors(flat, features, labels, arena, beside, *tree, confidence, z):
             return Nodes(*tree)
         room *= 4
 

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 
-from edcem.language import Text, listed, quoted
-from edcem.problems import InputError, Place, Problem
+from edcem.language import Text
+from edcem.option_checks import check, one_of, whole
 
 ALGORITHMS = ("c45", "id3", "cart")
 PRUNINGS = ("error-based", "pessimistic", "none")
 THRESHOLDS = ("observed", "midpoint")
 MOST_FOLDS = 100
 MOST_SPLITS = 10
-_LARGEST = 2**31 - 1
 _SPLIT = re.compile(r"\s*([1-9]\d{0,5})\s*[:：]\s*([1-9]\d{0,5})\s*")
 
 
@@ -32,15 +31,15 @@ class TreeOptions:
     def __post_init__(self) -> None:
         sound = isinstance(self.confidence, Real) and 0 < self.confidence <= 0.5
         confidence = Text("above 0 and at most 0.5", "大于 0 且不超过 0.5 的数")
-        _check(
+        check(
             self,
-            algorithm=_one_of(self.algorithm, ALGORITHMS),
-            pruning=_one_of(self.pruning, PRUNINGS),
-            thresholds=_one_of(self.thresholds, THRESHOLDS),
-            min_leaf=_whole(self.min_leaf, 1),
+            algorithm=one_of(self.algorithm, ALGORITHMS),
+            pruning=one_of(self.pruning, PRUNINGS),
+            thresholds=one_of(self.thresholds, THRESHOLDS),
+            min_leaf=whole(self.min_leaf, 1),
             confidence=None if sound else confidence,
-            max_depth=None if self.max_depth is None else _whole(self.max_depth, 1),
-            max_leaves=None if self.max_leaves is None else _whole(self.max_leaves, 2),
+            max_depth=None if self.max_depth is None else whole(self.max_depth, 1),
+            max_leaves=None if self.max_leaves is None else whole(self.max_leaves, 2),
         )
         # A parameter search passes numpy's numbers, which JSON cannot hold.
         for name, plain in (
@@ -71,11 +70,11 @@ class CompareOptions:
             f"1 to {MOST_SPLITS} ratios of training to test rows, such as 8:2",
             f"1 至 {MOST_SPLITS} 个训练集与测试集之比，如 8:2",
         )
-        _check(
+        check(
             self,
             splits=None if sound and all(map(_SPLIT.fullmatch, self.splits)) else splits,
-            folds=None if self.folds == 0 else _whole(self.folds, 2, MOST_FOLDS),
-            seed=_whole(self.seed, 0),
+            folds=None if self.folds == 0 else whole(self.folds, 2, MOST_FOLDS),
+            seed=whole(self.seed, 0),
         )
 
 
@@ -85,26 +84,4 @@ def held_out_share(split: str) -> float:
     return test / (training + test)
 
 
-def _one_of(value: object, choices: tuple[str, ...]) -> Text | None:
-    if value in choices:
-        return None
-    return Text(f"one of {listed(choices).en}", f"{listed(choices).zh}之一")
-
-
-def _whole(value: object, least: int, most: int = _LARGEST) -> Text | None:
-    if isinstance(value, Integral) and least <= int(value) <= most:
-        return None
-    return Text(f"a whole number from {least} to {most:,}", f"介于 {least} 与 {most:,} 之间的整数")
-
-
-def _check(options: object, **wanted: Text | None) -> None:
-    """`wanted` says, for each option that is wrong, what it should be."""
-    problems = []
-    for name, text in wanted.items():
-        if text is not None:
-            value = getattr(options, name)
-            given = quoted(",".join(value) if name == "splits" else value)
-            message = Text(f"Must be {text.en}, not {given.en}.", f"应为{text.zh}，而不是{given.zh}。")
-            problems.append(Problem("bad-option", message, Place(path=name)))
-    if problems:
-        raise InputError(problems)
+_check, _whole = check, whole

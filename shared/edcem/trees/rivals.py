@@ -71,7 +71,7 @@ def _with_rbf_kernel(encode: Encoder, seen: Integers) -> Encoder:
 
 def _encoder(cases: Cases, seen: Integers) -> Encoder:
     """A number is standardised, and its gaps get the mean. A value gets a 0/1 column, and a gap gets none."""
-    numeric = [place for place, feature in enumerate(cases.features) if not feature.values]
+    numeric = np.flatnonzero([not feature.values for feature in cases.features])
     block = cases.values[np.ix_(numeric, seen)]
     known = np.maximum((block == block).sum(axis=1, keepdims=True), 1)
     size = np.abs(np.nan_to_num(block)).max(axis=1, keepdims=True)

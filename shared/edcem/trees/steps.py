@@ -1,7 +1,5 @@
 """The parts of a kernel."""
 
-from typing import cast
-
 from numba.extending import register_jitable
 
 from edcem.kernels import Function
@@ -13,4 +11,4 @@ def step(function: Function) -> Function:
     So it counts no references and copies no array headers, which at a small node would cost more than the
     work. Python can also call it as it stands.
     """
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
