@@ -258,7 +258,8 @@ class Analysis:
             most := columns.most_accounts(self.result)
         ):
             text = Text(
-                f"Typed values, strengths and lifts are given for the best {most:,} items. Name any other to have it explained.",
+                f"Typed values, strengths and lifts are given for the best {most:,} items. "
+                "Name any other to have it explained.",
                 f"仅为排名靠前的 {most:,} 个药品列出原始数据、优劣势和提升途径；其他药品可单独指定。",
             )
             yield Note("many-items", text)

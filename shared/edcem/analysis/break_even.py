@@ -15,7 +15,10 @@ _HAIR = 1e-7
 
 
 def break_evens(contest: Contest) -> Iterator[BreakEven]:
-    """At weight t a total is (t·own + (1-t)·rest) / (t·applies + (1-t)·rest_applies), so two cross at most twice."""
+    """At weight t a total is (t·a + (1-t)·r) / (t·e + (1-t)·p), so two of them cross at most twice.
+
+    a is the score of the dimension and r that of the rest; e and p are the parts of each that apply.
+    """
     tree, result, indicators = contest.hierarchy, contest.result, len(contest.scores)
     nodes = tree.order[tree.parents[tree.order] == len(tree.parents)]
     weights = tree.weights[nodes]

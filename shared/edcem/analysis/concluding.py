@@ -87,7 +87,7 @@ def _by_draws(contest: Contest, outcomes: Outcomes, front: Integers) -> Text:
 
 
 def _favourite(contest: Contest, outcomes: Outcomes) -> Text:
-    """Gaps are scored as the worst case, so an item that has some can do better in the draws than in the ranking."""
+    """Gaps score as the worst case, so an item with some can do better in the draws than in the ranking."""
     place = int(outcomes.first.argmax())
     if contest.ranks[place] == 1 or outcomes.first[place] < outcomes.first[0] + 0.1:
         return NOTHING

@@ -70,7 +70,7 @@ class Contest:
         return means
 
     def id(self, place: int | np.integer) -> str:
-        return self.result.ids[self.items[place]]
+        return self.result.ids[int(self.items[place])]
 
     def ids(self, places: Iterable[int]) -> list[str]:
         return [self.id(place) for place in places]

@@ -37,7 +37,7 @@ def rank_sum_ratio(values: Floats, weights: Floats, higher: Mask) -> Floats:
 
 
 def min_max_sum(values: Floats, weights: Floats, higher: Mask) -> Floats:
-    """The weighted mean of values scaled from 0, the worst, to 1. An indicator that does not vary gives 0.5."""
+    """The weighted mean of values scaled from 0, the worst, to 1. A constant indicator gives 0.5."""
     return _weighted_sum(
         lambda x: (x - x.min()) / np.ptp(x) if np.ptp(x) else np.full(len(x), 0.5), values, weights, higher
     )
@@ -64,7 +64,7 @@ def spearman(one: np.ndarray, other: np.ndarray) -> float | None:
 
 
 def other_scores(contest: Contest) -> dict[str, Floats]:
-    """By method. They see filled and merged values; of fixed points, the points; of an open gap, the worst."""
+    """By method, from filled and merged values. Fixed points count as points, an open gap as the worst."""
     values, indicators = contest.values.copy(), contest.scheme.indicators
     higher = np.array([one.better == "higher" or one.out_of is not None for one in indicators])
     for row, scores, indicator, up in zip(values, contest.scores, indicators, higher, strict=True):

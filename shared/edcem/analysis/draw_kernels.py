@@ -10,8 +10,8 @@ from edcem.kernels import kernel
 def draw_totals(scores: Floats, weights: Floats, order: Integers, parents: Integers, partial: bool) -> Floats:
     """(draws, items), from `scores` (draws, indicators, items) and `weights` (draws, nodes - 1).
 
-    Either may give one draw that serves for all. Weights need not sum to 1. `partial` says that some scores are
-    NaN, which makes each item's weights its own. The rest is a Hierarchy.
+    Either may give one draw that serves for all. Weights need not sum to 1. `partial` says that some scores
+    are NaN, which makes each item's weights its own. The rest is a Hierarchy.
     """
     draws, (_, indicators, items) = max(len(scores), len(weights)), scores.shape
     root = len(parents)

@@ -1,4 +1,4 @@
-"""How a contest's ranks fare over seeded draws. Draws are made a batch at a time, and only counts are kept."""
+"""How a contest's ranks fare over seeded draws. They are made a batch at a time, so memory is bounded."""
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass

@@ -85,7 +85,7 @@ def _removal(contest: Contest, place: int) -> Removal | None:
         return None
     largest, name = int(np.abs(before - after).max()), quoted(contest.id(place))
     text = Text(
-        f"Without {name.en}, {moved:,} of the others {'moves' if moved == 1 else 'move'}, by at most {largest:,} {'place' if largest == 1 else 'places'}.",
+        f"Without {name.en}, the rank of {moved:,} of the others changes, by at most {largest:,}.",
         f"剔除{name.zh}后，其余药品中有 {moved:,} 个名次改变，最多变动 {largest:,} 位。",
     )
     leader = None
@@ -106,14 +106,14 @@ def _verdict(items: int, tried: int, removals: list[Removal]) -> Text:
     )
     if tried < items:
         text = Text(
-            f"Of the {items:,} items, the {tried:,} with the most extreme values were left out of training in turn.",
+            f"Of the {items:,} items, the {tried:,} most extreme were left out of training in turn.",
             f"在 {items:,} 个药品中，逐一剔除取值最极端的 {tried:,} 个并重新训练。",
         )
     if not removals:
         return text + Text("The order of the others never changed.", "其余药品的次序均未改变。")
     count, largest = len(removals), max(removal.largest_move for removal in removals)
     text += Text(
-        f"In {count:,} {'case' if count == 1 else 'cases'} some of the others moved, by at most {largest:,} {'place' if largest == 1 else 'places'}.",
+        f"In {count:,} of these trials the ranks of others changed, by at most {largest:,}.",
         f"其中 {count:,} 次有其他药品名次改变，最多变动 {largest:,} 位。",
     )
     if not (decisive := [removal.item for removal in removals if removal.new_leader]):

@@ -96,7 +96,7 @@ def _search(contest: Contest, fields: list[int], places: Integers, needed: Float
     gains, sound = trial.gains(places[asked], numbers)
     change = np.abs(numbers[0] / 2 - np.where(np.isnan(now), ends[int(not higher)], now) / 2)
     found = _Found(
-        field, ladder, np.zeros(len(places), np.int64), np.full(len(places), np.inf), 0 * places + 0.0
+        field, ladder, np.zeros(len(places), np.int64), np.full(len(places), np.inf), np.zeros(len(places))
     )
     found.rungs[asked], found.gains[asked] = rungs, gains
     found.sizes[asked] = np.where(reached & sound, change / (ends[1] / 2 - ends[0] / 2 or 1), np.inf).round(9)
@@ -112,7 +112,7 @@ def _nearest_rungs(
     """
     enough = trial.enough(ladder, places, np.tile(probes, (len(places), 1)), needed)
     nearest = np.where(enough, np.abs(probes - start[:, None]), np.inf).argmin(axis=1)
-    good, reached = probes[nearest], enough.any(axis=1)
+    good, reached = probes[nearest], np.logical_or.reduce(enough, axis=1)
     fenced = np.concatenate([[ladder.first - 1], probes, [ladder.last + 1]])
     short = np.where(
         good > start,
@@ -147,9 +147,9 @@ def _lifts(contest: Contest, found: _Found, places: Integers, kept: Integers) ->
     ):
         old, new = with_unit(now, unit), with_unit(to, unit)
         text = (
-            Text(f"Change {name.en} from {old} to {new}.", f"{name.zh}由 {old} 变为 {new}。")
+            Text(f"Change {name.en} from {old} to {new}.", f"{name.zh}：{old} → {new}。")
             if now
-            else Text(f"Report {name.en}, as {new}.", f"补报{name.zh}，达到 {new}。")
+            else Text(f"Report {name.en}, as {new}.", f"补报{name.zh}：{new}。")
         )
         lifts.append(Lift(column, now, to, size, total, text))
     return lifts

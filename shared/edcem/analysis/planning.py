@@ -43,7 +43,7 @@ def plan_draws(
         training = sum(
             len(one.scheme.columns) * (len(one) // 3 + 20) + len(one.curves.centres) for one in contests
         )
-    gappy = result.prepared.indicators.filled.any(axis=0)
+    gappy = np.logical_or.reduce(result.prepared.indicators.filled)
     absent: dict[Doubt, Text] = {}
     if not any(len(one.curves.centres) for one in contests):
         absent["training"] = Text(
@@ -87,15 +87,18 @@ def _ways(spread: float, frozen: bool, drawn: Sequence[Text]) -> dict[Doubt, Tex
     within = f"±{spread * 100:.4g}%"
     ways: dict[Doubt, Text] = {
         "weights": Text(
-            f"Every weight, at every level, is drawn evenly within {within} of itself, and siblings are scaled to sum to 1.",
+            f"Every weight, at every level, is drawn evenly within {within} of itself, "
+            "and siblings are scaled to sum to 1.",
             f"各级权重分别在原值 {within} 范围内均匀抽取，同级权重再归一化。",
         ),
         "training": Text(
-            "The ranked items are sampled with replacement, the curves are trained on the sample, and all are scored again.",
+            "The ranked items are sampled with replacement, the curves are trained on the sample, "
+            "and all are scored again.",
             "对参与排名的药品作有放回抽样，用样本重新训练评分曲线，再为全部药品评分。",
         ),
         "gaps": Text(
-            "Each gap takes a value that another item reported in that column, and the curves are trained again.",
+            "Each gap takes a value that another item reported in that column, "
+            "and the curves are trained again.",
             "每个缺失值随机取其他药品在该列的报告值，并重新训练评分曲线。",
         ),
         "together": Text(
@@ -105,13 +108,13 @@ def _ways(spread: float, frozen: bool, drawn: Sequence[Text]) -> dict[Doubt, Tex
     }
     if frozen:
         ways["training"] = Text(
-            "The model's training rows are not at hand, so its centres stay, and their shares are drawn as another "
-            "sample of the same size might give them. This leaves out doubt about the centres.",
+            "The model's training rows are not at hand, so its centres stay, and their shares are drawn "
+            "as another sample of the same size might give them. This leaves out doubt about the centres.",
             "已保存的模型不含训练数据，因此中心保持不变，仅按同等样本量的抽样误差重新抽取各中心的占比；未计入中心位置的不确定性。",
         )
         ways["gaps"] = Text(
-            "Each gap takes one of the model's centres, by their shares; in a merge or under fixed points, a value "
-            "that another item reported. The model is not trained again.",
+            "Each gap takes one of the model's centres, by their shares; in a merge or under fixed points, "
+            "a value that another item reported. The model is not trained again.",
             "每个缺失值按占比随机取模型的一个中心（合并指标和固定分值指标取其他药品的报告值），模型不重新训练。",
         )
     return ways

@@ -178,10 +178,12 @@ def _standing(contest: Contest, item: int) -> Text:
             return Text(f"Vetoed, and so not ranked: {why.en}.", f"因{why.zh}被一票否决，不参与排名。")
         return Text("Not ranked, since no indicator applies.", "没有适用的指标，不参与排名。")
     total, tied = f"{result.totals[item]:.2f}", rank < count and contest.ranks[rank] == rank
-    where = quoted(result.model.strata[contest.stratum]) if contest.scheme.within else NOTHING
+    name = quoted(result.model.strata[contest.stratum])
+    where = Text(f" within {name.en}", f"{name.zh}类别的") if contest.scheme.within else NOTHING
+    verb = Text("Shares rank", "并列") if tied else Text("Ranks", "排名")
     return Text(
-        f"{'Shares rank' if tied else 'Ranks'} {rank:,} of {count:,}{' within ' * bool(where.en)}{where.en}, with {total} points.",
-        f"总分 {total}，在{where.zh and where.zh + '类别的'} {count:,} 个药品中{'并列' if tied else '排名'}第 {rank:,}。",
+        f"{verb.en} {rank:,} of {count:,}{where.en}, with {total} points.",
+        f"总分 {total}，在{where.zh} {count:,} 个药品中{verb.zh}第 {rank:,}。",
     )
 
 

@@ -1,4 +1,4 @@
-"""A contest's indicator scores as they might have been: with gaps reported, or from another training sample."""
+"""A contest's indicator scores as they might have been: with gaps reported, or another training sample."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

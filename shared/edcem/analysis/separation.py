@@ -9,7 +9,7 @@ from edcem.analysis.contests import Contest
 from edcem.analysis.findings import Advice, IndicatorFacts, IndicatorFinding
 from edcem.analysis.reasons import known
 from edcem.analysis.wording import NOTHING, with_unit, written
-from edcem.arrays import Floats
+from edcem.arrays import Floats, Integers
 from edcem.evaluation.curves import score_values
 from edcem.evaluation.training import learn_curves
 from edcem.language import Text, quoted
@@ -64,7 +64,8 @@ def _landmarks(contest: Contest, position: int, facts: IndicatorFacts) -> Floats
     if indicator.out_of:
         return np.array([0.0, indicator.out_of])
     if indicator.kind == "discrete" or len(centres) < 2:
-        return centres[np.linspace(0, len(centres) - 1, min(len(centres), _MOST_POINTS)).round().astype(int)]
+        kept: Integers = np.linspace(0, len(centres) - 1, min(len(centres), _MOST_POINTS)).astype(np.int64)
+        return centres[kept]
     shift = curves.shifts[position]
     bends = [] if np.isnan(shift) else np.geomspace(low + shift, high + shift, 32)[1:-1] - shift
     return np.unique([low, high, *centres, *bends])

@@ -35,7 +35,7 @@ def explain_thirds(contest: Contest, facts: Sequence[IndicatorFacts]) -> Thirds:
     places = np.linspace(0, len(contest) - 1, count).round().astype(np.int64)
     labels = np.array(list(THIRDS))[(contest.ranks[places] - 1) * 3 // len(contest)]
     cases = Cases.of(contest.values.take(places, axis=1)[[one.share > 0 for one in facts]], used, labels)
-    options = TreeOptions(min_leaf=max(2, count // 20), max_depth=4, max_leaves=6)
+    options = TreeOptions(min_leaf=max(3, count // 10), max_depth=4, max_leaves=6)
     tree = fit(cases, options)
     if len(rules := tree.model.rules()) < 2:
         return Thirds(
@@ -59,9 +59,10 @@ def explain_thirds(contest: Contest, facts: Sequence[IndicatorFacts]) -> Thirds:
 def _rule(rule: Rule, facts: Mapping[str, IndicatorFacts]) -> ThirdsRule:
     conditions = tuple(_condition(one, facts[one.feature]) for one in rule.conditions)
     third, support = THIRDS[str(rule.label)], f"{round(rule.support, 1):,g}"
+    right = f"{rule.accuracy:.0%}"
     text = Text(
-        f"If {' and '.join(conditions)}: the {third.en} third (true of {rule.accuracy:.0%} of {support} items).",
-        f"若 {' 且 '.join(conditions)}，则排在{third.zh}三分之一（{support} 个药品中 {rule.accuracy:.0%} 符合）。",
+        f"If {' and '.join(conditions)}: the {third.en} third (true of {right} of {support} items).",
+        f"若 {' 且 '.join(conditions)}，则排在{third.zh}三分之一（{support} 个药品中 {right} 符合）。",
     )
     return ThirdsRule(str(rule.label), conditions, rule.support, rule.accuracy, text)
 
@@ -83,7 +84,8 @@ def _verdict(rules: int, count: int, items: int, fidelity: float, held_out: floa
     if count < items:
         among = Text(f"a sample of {count:,} items", f"抽取的 {count:,} 个药品")
     text = Text(
-        f"These {rules} rules put {fidelity:.0%} of {among.en} in their own third; in cross-validation, {held_out:.0%}.",
+        f"These {rules} rules put {fidelity:.0%} of {among.en} in their own third; "
+        f"in cross-validation, {held_out:.0%}.",
         f"这 {rules} 条规则对{among.zh}所处分段的还原度为 {fidelity:.0%}，交叉验证为 {held_out:.0%}。",
     )
     if held_out < _POOR:

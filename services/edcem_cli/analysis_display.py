@@ -1,0 +1,154 @@
+"""An analysis's document in the terminal: the whole ranking, or the items that were named."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from edcem.language import Text
+from edcem_cli.ranking import show_ranking
+from edcem_cli.terminal import show, show_table
+
+if TYPE_CHECKING:
+    from edcem.documents.document import Document
+
+Entry = Mapping[str, Any]
+
+_MOST_ITEMS = 50
+_MOST_STRATA = 10
+_MOST_DIFFERENCES = 12
+_MOST_REMOVALS = 3
+_INDICATOR = Text("Indicator", "指标")
+
+
+def show_analysis(document: "Document") -> None:
+    head = document.head
+    if head["explanations"]:
+        for explanation in head["explanations"]:
+            _show_explanation(explanation)
+        for comparison in head["comparisons"]:
+            _show_comparison(comparison, head["sampling"])
+        return
+    show(f"{_said(head, 'conclusion')}\n")
+    show_ranking(document, _MOST_ITEMS)
+    _section(
+        Text(
+            "What was drawn (5-95% of the draws give a rank in the range)",
+            "模拟方法（名次范围为 5%-95% 区间）",
+        ),
+        (f"{_said(one, 'name')}{_times(one['draws'])}{_said(one)}" for one in head["sampling"]),
+    )
+    for stratum in head["strata"][:_MOST_STRATA]:
+        if stratum["name"]:
+            show(f"\n== {stratum['name']} ==\n{_said(stratum, 'conclusion')}")
+        _show_stratum(stratum)
+    if (more := len(head["strata"]) - _MOST_STRATA) > 0:
+        show(Text(f"\n{more:,} more: use -o FILE.", f"\n另有 {more:,} 个类别，请用 -o 文件 查看。"))
+
+
+def _said(entry: Entry, key: str = "text") -> str:
+    return str(Text(entry[key], entry[f"{key}_zh"]))
+
+
+def _times(draws: int) -> Text:
+    return Text(f", {draws:,} draws: ", f"（{draws:,} 次）：") if draws else Text(": ", "：")
+
+
+def _section(title: Text, lines: Iterable[str]) -> None:
+    if body := "".join(f"\n  {line}" for line in lines):
+        show(f"\n{title}{body}")
+
+
+def _firmness(document: "Document") -> dict[Text, Callable[[Entry], object]]:
+    from edcem.analysis.wording import chance
+
+    def span(prefix: str) -> Callable[[Entry], object]:
+        return lambda item: (
+            item[f"{prefix}rank_low"]
+            and "-".join(dict.fromkeys(str(item[f"{prefix}rank_{end}"]) for end in ("low", "high")))
+        )
+
+    columns: dict[Text, Callable[[Entry], object]] = {}
+    if "rank_low" in document.columns:
+        columns[Text("Range", "名次范围")] = span("")
+        columns[Text("First", "第一的概率")] = lambda item: item["rank_low"] and chance(item["chance_first"])
+    alone = {
+        "weights": Text("Weights", "仅权重"),
+        "training": Text("Training", "仅样本"),
+        "gaps": Text("Gaps", "仅缺失"),
+    }
+    columns |= {name: span(f"{key}_") for key, name in alone.items() if f"{key}_rank_low" in document.columns}
+    return columns
+
+
+def _show_stratum(stratum: Entry) -> None:
+    _section(
+        Text("Where the leader changes", "第一名易主的临界权重"), map(_said, stratum["break_even"] or ())
+    )
+    if left_out := stratum["leave_one_out"]:
+        decisive = [one for one in left_out["removals"] if one["new_leader"]][:_MOST_REMOVALS]
+        _section(Text("Leaving one out", "逐一剔除"), map(_said, [left_out, *decisive]))
+    if checks := stratum["cross_checks"]:
+        rows = (
+            f"{_said(one, 'name')}: ρ = {one['spearman']:.2f}"
+            for one in checks["methods"]
+            if one["spearman"] is not None
+        )
+        _section(Text("Cross-checks", "交叉验证"), [_said(checks), *rows])
+    findings = sorted(stratum["indicators"] or (), key=lambda one: -one["influence"])
+    leading = ", ".join(f"{one['name']} {one['influence']:.0%}" for one in findings[:5] if one["influence"])
+    _section(Text("What separates the items most", "区分作用最大的指标"), filter(None, [leading]))
+    _section(
+        Text("Advice on indicators", "指标建议"), (_said(one["advice"]) for one in findings if one["advice"])
+    )
+    if tree := stratum["tree"]:
+        _section(Text("The thirds, in rules", "前、中、后三段的规则"), map(_said, [tree, *tree["rules"]]))
+
+
+def _show_explanation(explanation: Entry) -> None:
+    show(f"== {explanation['item']} ==\n{_said(explanation, 'summary')}\n")
+    lines = explanation["lines"]
+    sourced = any(line["source"] for line in lines)
+    headers = [
+        _INDICATOR,
+        Text("Score", "得分"),
+        Text("Weight", "权重"),
+        Text("Adds", "贡献"),
+        Text("Value", "原始值"),
+    ]
+    rows: list[list[object]] = [
+        [
+            line["indicator"],
+            line["score"],
+            f"{line['weight']:.1%}",
+            line["contribution"],
+            f"{line['typed']} {Text('(gap)', '（缺失）') if line['filled'] else ''}",
+            *[line["source"] or ""] * sourced,
+        ]
+        for line in lines
+    ]
+    rows.append([str(Text("Total", "总分")), None, None, explanation["total"], "", *[""] * sourced])
+    show_table([*headers, *[Text("Source", "来源")] * sourced], rows)
+    lifts = "".join(f"\n  {_said(lift)}" for lift in explanation["lifts"])
+    show(f"\n{_said(explanation, 'lift_summary')}{lifts}\n")
+
+
+def _show_comparison(comparison: Entry, sampling: Iterable[Entry]) -> None:
+    from edcem.analysis.wording import chance
+
+    first, second, differences = comparison["first"], comparison["second"], comparison["differences"]
+    show(f"== {Text(f'{first} less {second}', f'{first} 减 {second}')} ==\n{_said(comparison)}\n")
+    rows = [(one["indicator"], one["points"]) for one in differences[:_MOST_DIFFERENCES]]
+    if rest := differences[_MOST_DIFFERENCES:]:
+        others = Text(f"The other {len(rest)}", f"其余 {len(rest)} 项")
+        rows.append((str(others), sum(one["points"] for one in rest)))
+    rows.append((str(Text("Total", "总分")), comparison["gap"]))
+    show_table([_INDICATOR, Text("Points", "分差")], [(name, f"{points:+.2f}") for name, points in rows])
+    chances = comparison["chances"]
+    _section(
+        Text(f"The chance that {first} is ahead", f"{first} 领先的概率"),
+        (
+            f"{_said(one, 'name')}: {chance(chances[one['doubt']])}"
+            for one in sampling
+            if one["doubt"] in chances
+        ),
+    )
+    show()
