@@ -29,6 +29,7 @@ MODELS = {
     "svm": Text("SVM", "支持向量机"),
     "majority": Text("Majority class", "多数类基线"),
 }
+MOST_COMPARED_CLASSES = 100  # an SVM trains a model for every pair
 _Z = 1.959963984540054
 _FEW_IN_CLASS = 5
 _TREE_DEFAULTS, _DEFAULTS = TreeOptions(), CompareOptions()
@@ -138,6 +139,12 @@ def compare(
             f"此项比较至少需要 2 个类别和 {least} 行数据，而表中有 {classes} 个类别、{len(cases)} 行。",
         )
         raise InputError.of("too-few-rows", text)
+    if classes > MOST_COMPARED_CLASSES:
+        text = Text(
+            f"The target has {classes} classes, and a comparison takes at most {MOST_COMPARED_CLASSES}.",
+            f"目标列有 {classes} 个类别，而模型比较最多支持 {MOST_COMPARED_CLASSES} 个。",
+        )
+        raise InputError.of("too-many-classes", text)
     held = list(held_out(cases.labels, trials))
     with rivals.shared_settings():
         outcomes = in_threads(lambda part: _trial(cases, options, trials.seed, *part), held)
@@ -203,7 +210,7 @@ def _notes(cases: Cases, results: tuple[Result, ...]) -> Iterator[Note]:
         result.model for result in results if result.train_rows < baselines[result.validation].train_rows
     ]
     for model in dict.fromkeys(sampled):
-        name, most = MODELS[model], rivals.MOST_ROWS[model]
+        name, most = MODELS[model], rivals.most_rows(cases, model)
         text = Text(
             f"{name.en} is slow on large tables, so it learnt from a random {most:,} of the training rows.",
             f"{name.zh}在大表上很慢，因此只用随机抽取的 {most:,} 行训练数据拟合。",

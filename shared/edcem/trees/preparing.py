@@ -121,14 +121,11 @@ def _column_names(table: Table) -> list[str]:
 
 def _codes_of(labels: Sequence[str], feature: Feature) -> Floats:
     """Each label's place in the feature's list, or NaN. TRUE, 是 and 1 are one value of a yes/no feature."""
-    codes = {fold(value): code for code, value in enumerate(feature.values)}
-    codes |= {value: code for code, value in enumerate(feature.values)}
+    codes = {value: code for code, value in enumerate(feature.values)}
     truths = {_truth(value): code for code, value in enumerate(feature.values[:3])}
     if None in truths or len(truths) != len(feature.values):
         truths = {}
-    return np.array(
-        [codes.get(label, codes.get(fold(label), truths.get(_truth(label), np.nan))) for label in labels]
-    )
+    return np.array([codes.get(label, truths.get(_truth(label), np.nan)) for label in labels])
 
 
 def _truth(label: str) -> float | None:

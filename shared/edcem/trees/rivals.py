@@ -12,6 +12,7 @@ from edcem.trees.cases import Cases
 
 MOST_ROWS = {"logistic": 100_000, "svm": 3_000}  # an SVM's time grows with the square of its rows
 _MOST_VALUES = 50  # a nominal feature's commonest values get a column each
+_MOST_CELLS = 25_000_000
 _CELLS_PER_BLOCK = 2_000_000
 
 Encoder = Callable[[Integers], Floats]  # from rows to a model's inputs
@@ -30,6 +31,12 @@ def shared_settings() -> Iterator[None]:
         yield
 
 
+def most_rows(cases: Cases, rival: str) -> int:
+    """How many training rows it learns from: fewer if nominal features make each row very long."""
+    width = sum(min(len(feature.values), _MOST_VALUES) or 1 for feature in cases.features)
+    return min(MOST_ROWS[rival], max(2, _MOST_CELLS // max(width, 1)))
+
+
 def fitted(
     cases: Cases, train: Integers, seed: int
 ) -> Iterator[tuple[str, Callable[[Integers], Integers], Integers]]:
@@ -39,9 +46,9 @@ def fitted(
     from sklearn.svm import SVC
 
     for name, model in (("logistic", LogisticRegression(max_iter=1000)), ("svm", SVC(kernel="precomputed"))):
-        seen = train
-        if len(train) > MOST_ROWS[name]:
-            seen = np.sort(np.random.RandomState(seed).permutation(train)[: MOST_ROWS[name]])
+        seen, most = train, most_rows(cases, name)
+        if len(train) > most:
+            seen = np.sort(np.random.RandomState(seed).permutation(train)[:most])
         encode, labels = _encoder(cases, seen), cases.labels[seen]
         if name == "svm":
             encode = _with_rbf_kernel(encode, seen)

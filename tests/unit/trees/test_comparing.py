@@ -99,3 +99,8 @@ def test_a_bad_way_to_hold_rows_back_is_refused(options):
 def test_more_folds_than_rows_is_refused():
     with pytest.raises(InputError, match="10 rows"):
         compare_trees(noise(9), "y")
+
+
+def test_too_many_classes_for_an_svm_are_refused():
+    with pytest.raises(InputError, match="at most 100"):
+        compare_trees(pd.DataFrame({"x": 1, "y": [f"c{row % 101}" for row in range(300)]}), "y")

@@ -37,6 +37,14 @@ def test_a_value_not_seen_in_training_is_unknown_and_still_gets_a_class():
     assert '"green"' in str(result.cases.notes[0])
 
 
+def test_values_are_matched_loosely_unless_training_told_them_apart():
+    genotypes = ["AA", "Aa", "aa"] * 5
+    model = fit_tree(pd.DataFrame({"genotype": genotypes, "y": list("pqr") * 5}), "y").model
+
+    assert model.predict([{"genotype": "aa"}, {"genotype": "Aa"}]).labels == ["r", "q"]
+    assert fit_tree(COLOURS, "y").model.predict([{"colour": " Blue"}]).paths == [["colour = blue"]]
+
+
 def test_a_row_that_lacks_every_tested_column_is_still_predicted():
     new = pd.DataFrame({"patient": ["p1", "p2", "p3", "p4"], "colour": [None, "blue", None, None], "age": 50})
 
