@@ -108,6 +108,7 @@ def tenfold(
     before, after = call_cost(work(small)), call_cost(work(large))
     size, base = f"{large[0]:,}×{large[1]:,}", f"{small[0]:,}×{small[1]:,}"
     yield Row(task, size, after.seconds, f"12 times {base}", 12 * before.seconds, 1)
+    # "About ten times": ids grow by a digit, which costs a few percent.
     yield Row(
-        f"{task}: memory", size, after.peak_bytes, f"10 times {base}", 10 * before.peak_bytes, 1, "bytes"
+        f"{task}: memory", size, after.peak_bytes, f"10 times {base}", 10 * before.peak_bytes, 0.95, "bytes"
     )

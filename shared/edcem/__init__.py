@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from edcem.analysis.api import Analysis as Analysis
     from edcem.analysis.api import analyse as analyse
     from edcem.analysis.options import AnalysisOptions as AnalysisOptions
     from edcem.client import Client as Client
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _MODULES = {
+    "Analysis": "analysis.api",
     "AnalysisOptions": "analysis.options",
     "C45Classifier": "trees.classifier",
     "Client": "client",

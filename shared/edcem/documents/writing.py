@@ -2,13 +2,13 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import orjson
 
-from edcem.documents.document import Block, Coded, Column, Document
+from edcem.documents.document import Block, Coded, Column, Document, json_values
 
 _CELLS_PER_CHUNK = 100_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
@@ -21,8 +21,10 @@ def json_chunks(document: Document) -> Iterator[bytes]:
         yield head
         return
     yield b"{" + orjson.dumps(document.key) + b":["
+    row = b"{" + b",".join(orjson.dumps(key).replace(b"%", b"%%") + b":%b" for key in document.columns) + b"}"
     for position, page in enumerate(_pages(document)):
-        yield b"," * bool(position) + orjson.dumps(page.records())[1:-1]
+        cells = map(_json_cells, page.columns.values())
+        yield b"," * bool(position) + b",".join(map(row.__mod__, zip(*cells, strict=True)))
     yield b"]" + b"," * bool(document.head) + head[1:]
 
 
@@ -67,6 +69,22 @@ def _pages(document: Document) -> Iterator[Document]:
     return (document.take(slice(start, start + rows)) for start in range(0, len(document), rows))
 
 
+def _json_cells(column: Column) -> Iterable[bytes]:
+    if isinstance(column, np.ndarray):
+        return _printed(column[:, None]).split(b"],[")
+    if not (isinstance(column, Block) and is_spread(column) and column.names):
+        return map(orjson.dumps, json_values(column))
+    # The keys go into the printed numbers, which is three times as fast as making a dict for each row.
+    slots = b"{%b" + _printed(column.values.T).replace(b"],[", b"}\n{%b").replace(b",", b",%b") + b"}"
+    keys = tuple(orjson.dumps(name) + b":" for name in column.names)
+    return (slots % (keys * column.values.shape[1])).split(b"\n")
+
+
+def _printed(rows: np.ndarray) -> bytes:
+    """As 1,2],[3,4, in the shortest digits that read back to the same bits. repr is far slower."""
+    return orjson.dumps(np.ascontiguousarray(rows), option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+
+
 def _csv_cells(column: Column) -> list[bytes]:
     if isinstance(column, list):
         return [_csv_value(value) for value in column]
@@ -77,9 +95,7 @@ def _csv_cells(column: Column) -> list[bytes]:
     if isinstance(column, Block) and not is_spread(column):
         return [_csv_value(names) if names else b"" for names in column.json_values()]
     rows = column.values.T if isinstance(column, Block) else column[:, None]
-    # orjson prints the shortest digits that read back to the same bits, far faster than repr.
-    text = orjson.dumps(np.ascontiguousarray(rows), option=orjson.OPT_SERIALIZE_NUMPY)
-    return text[2:-2].replace(b"null", b"").split(b"],[")
+    return _printed(rows).replace(b"null", b"").split(b"],[")
 
 
 def _csv_value(value: Any) -> bytes:

@@ -32,16 +32,6 @@ def learn_fills(scheme: Scheme, observations: Observations) -> Floats:
     return fills
 
 
-def binary_columns(observations: Observations) -> Mask:
-    """(columns,): those that hold nothing but 0 and 1, and so may be written as yes and no."""
-    values = observations.values
-    binary: Mask = ((values[:, :64] == 0) | (values[:, :64] == 1) | np.isnan(values[:, :64])).all(axis=1)
-    if len(observations) > 64:
-        for field in np.flatnonzero(binary):
-            binary[field] = (np.isin(values[field], (0, 1)) | np.isnan(values[field])).all()
-    return binary
-
-
 def _worst(values: Floats, higher: Mask) -> Floats:
     least = np.minimum(np.fmin.reduce(values, axis=1, initial=np.nan), 0)
     worst: Floats = np.fmax.reduce(values, axis=1, initial=np.nan)

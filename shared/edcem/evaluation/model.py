@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import orjson
 
-from edcem.arrays import Floats, Mask
+from edcem.arrays import Floats
 from edcem.evaluation.curves import Curves
+from edcem.evaluation.forms import Form
 from edcem.evaluation.scheme import Scheme
 from edcem.evaluation.scheme_files import scheme_from_json
 from edcem.files import FilePath, write_file
@@ -31,7 +32,7 @@ class Model:
     curves: Sequence[Curves]  # (strata,)
     fills: Floats  # (strata, columns)
     units: Sequence[str | None]  # (columns,)
-    binary: Mask  # (columns,): held only 0 and 1, or yes and no
+    forms: Sequence[Form]  # (columns,)
 
     def __repr__(self) -> str:
         items = sum(curves.items for curves in self.curves)
@@ -48,7 +49,7 @@ class Model:
         """A hash of the content. Numbers go in as their bits, so the way they are printed cannot matter."""
         digest = hashlib.sha256(self.scheme.json.encode())
         sizes = [curves.items for curves in self.curves]
-        digest.update(orjson.dumps([list(self.strata), sizes, list(self.units), self.binary.tolist()]))
+        digest.update(orjson.dumps([list(self.strata), sizes, list(self.units), list(self.forms)]))
         arrays = [self.fills.ravel()]
         for one in self.curves:
             arrays += [
@@ -75,14 +76,14 @@ class Model:
         return {"id": self.id, "name": self.scheme.name, **self._by_stratum(whole=False)}
 
     def to_dict(self) -> dict[str, Any]:
-        columns = zip(self.scheme.columns, self.units, self.binary.tolist(), strict=True)
+        columns = zip(self.scheme.columns, self.units, self.forms, strict=True)
         return {
             "format": FORMAT,
             "version": VERSION,
             "id": self.id,
             "scheme": orjson.loads(self.scheme.json),
             "columns": [
-                {"name": column.name, "unit": unit, "binary": binary} for (_, column), unit, binary in columns
+                {"name": column.name, "unit": unit, "form": form} for (_, column), unit, form in columns
             ],
             **self._by_stratum(whole=True),
         }
@@ -105,7 +106,7 @@ class Model:
         stored = unpack(content)
         curves = [Curves(**one) for one in stored["curves"].values()]
         scheme = scheme_from_json(stored["scheme"])
-        model = cls(scheme, stored["strata"], curves, stored["fills"], stored["units"], stored["binary"])
+        model = cls(scheme, stored["strata"], curves, stored["fills"], stored["units"], stored["forms"])
         vars(model)["id"] = stored["id"]
         return model
 

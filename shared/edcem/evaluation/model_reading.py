@@ -1,12 +1,13 @@
 """A saved model, read back and checked. Kernels index by what is in it, so nothing is taken on trust."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from edcem.arrays import Floats
 from edcem.evaluation.curves import Curves
+from edcem.evaluation.forms import Form
 from edcem.evaluation.model import Model
 from edcem.evaluation.scheme import Indicator, Scheme
 from edcem.evaluation.scheme_parsing import parse_scheme
@@ -42,9 +43,10 @@ def _model(saved: Mapping[str, Any]) -> Model:
     _require(
         len(units) == len(scheme.columns) and all(isinstance(unit, str | None) for unit in units), "columns"
     )
-    binary = np.array([bool(column["binary"]) for column in saved["columns"]])
+    forms = [column["form"] for column in saved["columns"]]
+    _require(all(form in get_args(Form) for form in forms), "columns")
     return Model(
-        scheme, list(strata), [_curves(scheme, learned) for learned in strata.values()], fills, units, binary
+        scheme, list(strata), [_curves(scheme, learned) for learned in strata.values()], fills, units, forms
     )
 
 

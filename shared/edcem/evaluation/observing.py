@@ -1,21 +1,21 @@
 """From a table to observations: which columns a scheme needs, and what it finds wrong with them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from edcem.arrays import Codes, Floats, Mask
+from edcem.arrays import Codes, Mask
+from edcem.evaluation.forms import forms_of, percent_clash
 from edcem.evaluation.model import Model
 from edcem.evaluation.observations import Observations
-from edcem.evaluation.scheme import Column, Scheme, Veto
+from edcem.evaluation.scheme import Column, Scheme
+from edcem.evaluation.vetoes import veto_field, veto_notes, vetoed_items
 from edcem.language import Text, listed, quoted
-from edcem.problems import MOST_PROBLEMS, InputError, Note, Problem
-from edcem.tables.names import fold, nearest
+from edcem.problems import MOST_PROBLEMS, InputError, Problem
+from edcem.tables.names import fold
 from edcem.tables.reading import survey_table
 from edcem.tables.request import Field, Layout, Request, Source
 from edcem.tables.table import Table
-from edcem.tables.words import yes_no
 
 AS_FOUND = Layout()
 
@@ -47,10 +47,7 @@ def request_for(rules: Scheme | Model, *, typed: bool = False) -> Request:
         Field(column.header, "number", column.labels, unit)
         for (_, column), unit in zip(scheme.columns, units, strict=True)
     ]
-    fields += [
-        Field(veto.header, "text", known=veto.labels) if _by_label(veto) else Field(veto.header)
-        for veto in scheme.vetoes
-    ]
+    fields += map(veto_field, scheme.vetoes)
     if scheme.within:
         fields.append(
             Field(scheme.within, "text", known=tuple(rules.strata) if isinstance(rules, Model) else ())
@@ -73,8 +70,8 @@ def observations_of(table: Table, rules: Scheme | Model) -> Observations:
     vetoed = np.zeros((len(scheme.vetoes), items), bool)
     notes = list(table.notes)
     for position, veto in enumerate(scheme.vetoes):
-        vetoed[position] = _vetoed(table, columns + position, veto)
-        notes += _veto_notes(table, columns + position, veto, vetoed[position])
+        vetoed[position] = vetoed_items(table, columns + position, veto)
+        notes += veto_notes(table, columns + position, veto, vetoed[position])
     field = columns + len(scheme.vetoes)
     strata, stratum = _strata(table, field, rules) if scheme.within else ([""], np.zeros(items, np.int32))
     sourced = [position for position, indicator in enumerate(scheme.indicators) if indicator.source_column]
@@ -101,7 +98,7 @@ def table_problems(
     scheme = _scheme(rules)
     if not table.values.size:
         return
-    for field, (position, column) in enumerate(scheme.columns):
+    for field, (position, _) in enumerate(scheme.columns):
         indicator = scheme.indicators[position]
         if indicator.transform:
             text = Text("A logarithm needs values of 0 or more.", "取对数的指标不能有负值。")
@@ -112,17 +109,8 @@ def table_problems(
             yield from _at(
                 table, field, (table.values[field] < 0) | (table.values[field] > most), "bad-points", text
             )
-        if (
-            isinstance(rules, Model)
-            and field in table.yes_no
-            and not rules.binary[field]
-            and not column.labels
-        ):
-            text = Text(
-                "This column says yes or no, but the model was trained on numbers there. Give the numbers.",
-                "该列填写的是“是/否”，而模型训练时该列为数值，请填写数值。",
-            )
-            yield Problem("yes-no-for-number", text, table.place(field))
+    if isinstance(rules, Model):
+        yield from _scale_problems(table, rules)
     if whole and isinstance(rules, Scheme):
         empty = np.flatnonzero(np.isnan(np.fmax.reduce(table.values[: len(scheme.columns)], axis=1)))
         for field in empty.tolist():
@@ -137,6 +125,22 @@ EMPTY_COLUMN = Text(
     "This column has no value at all. Fill it in, or take it out of the scheme.",
     "该列没有任何数值，请补充数据或将其从评价方案中删除。",
 )
+
+
+def _scale_problems(table: Table, model: Model) -> Iterator[Problem]:
+    forms = forms_of(table.values[: len(model.forms)])
+    for field, (_, column) in enumerate(model.scheme.columns):
+        if field in table.yes_no and model.forms[field] != "binary" and not column.labels:
+            text = Text(
+                "This column says yes or no, but the model was trained on numbers there. Give the numbers.",
+                "该列填写的是“是/否”，而模型训练时该列为数值，请填写数值。",
+            )
+            yield Problem("yes-no-for-number", text, table.place(field))
+        if clash := percent_clash(
+            table.units.get(field), forms[field], model.units[field], model.forms[field]
+        ):
+            text = Text("The training table differs from this one.", "本表与训练数据的写法不同。")
+            yield Problem("mixed-units", text + clash, table.place(field))
 
 
 def _scheme(rules: Scheme | Model) -> Scheme:
@@ -183,44 +187,3 @@ def _stratum_problems(
                     f"模型训练时没有{shown.zh}这一类别，只有{names.zh}。",
                 )
                 yield from _at(table, field, table.values[field] == code, "unknown-stratum", text)
-
-
-def _by_label(veto: Veto) -> bool:
-    """A veto on a yes/no word is read as a number, so that any other word there is an error, not a pass."""
-    return any(yes_no(label) is None for label in veto.labels)
-
-
-def _vetoed(table: Table, field: int, veto: Veto) -> Mask:
-    values: Floats = table.values[field]
-    if _by_label(veto):
-        wanted = {fold(label) for label in veto.labels}
-        return np.isin(
-            values, [code for code, label in enumerate(table.labels.get(field, ())) if fold(label) in wanted]
-        )
-    if veto.labels:
-        return np.isin(np.sign(np.abs(values)), [float(bool(yes_no(label))) for label in veto.labels])
-    above, below = np.inf if veto.above is None else veto.above, -np.inf if veto.below is None else veto.below
-    return (values > above) | (values < below)
-
-
-def _veto_notes(table: Table, field: int, veto: Veto, vetoed: Mask) -> Iterator[Note]:
-    column = quoted(veto.header[-1])
-    note = Note("veto-unchecked", Text("", ""), veto.header[-1])
-    if (unknown := np.isnan(table.values[field]) & ~table.inapplicable.get(field, np.False_)).any():
-        items = listed([table.ids[item] for item in np.flatnonzero(unknown)])
-        text = Text(
-            f"{column.en} is empty for {items.en}, so they are not vetoed on it.",
-            f"{items.zh}的{column.zh}为空，未据此否决。",
-        )
-        yield replace(note, text=text)
-    if not vetoed.any() and (
-        near := next(
-            filter(None, (nearest(label, table.labels.get(field, ())) for label in veto.labels)), None
-        )
-    ):
-        found, wanted = quoted(near), listed(veto.labels)
-        text = Text(
-            f"No item is vetoed on {column.en}: it holds {found.en}, but not {wanted.en}.",
-            f"没有药品因{column.zh}被否决：该列有{found.zh}，但没有{wanted.zh}。",
-        )
-        yield replace(note, text=text)

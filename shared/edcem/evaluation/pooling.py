@@ -1,9 +1,11 @@
 """Several institutions' tables, read under one scheme, as one table to train on."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import numpy as np
 
+from edcem.evaluation.forms import forms_of, percent_clash
 from edcem.evaluation.observations import Observations
 from edcem.evaluation.observing import EMPTY_COLUMN
 from edcem.evaluation.preprocessing import Prepared, prepare_observed
@@ -45,8 +47,9 @@ def pool(scheme: Scheme, tables: Mapping[str, Observations]) -> Prepared:
 def _disagreements(
     scheme: Scheme, tables: Mapping[str, Observations], pooled: Observations
 ) -> Iterator[Problem]:
+    forms, pooled_forms = [forms_of(part.values) for part in tables.values()], forms_of(pooled.values)
     for field, (_, column) in enumerate(scheme.columns):
-        place, values = Place(column=" / ".join(column.header)), pooled.values[field]
+        place = Place(column=column.name)
         units = {part.units[field]: name for name, part in tables.items() if part.units[field]}
         if len(units) > 1:
             found = listed(f"{name}: {unit}" for unit, name in units.items())
@@ -54,13 +57,14 @@ def _disagreements(
                 f"The contributors use different units: {found.en}.", f"各机构使用的单位不同：{found.zh}。"
             )
             yield Problem("mixed-units", text, place)
+        scales = {(part.units[field], its[field]) for part, its in zip(tables.values(), forms, strict=True)}
+        if clash := next(
+            filter(None, (percent_clash(*one, *other) for one, other in combinations(scales, 2))), None
+        ):
+            yield Problem("mixed-units", clash, place)
         if pooled.gaps[field].all():
             yield Problem("empty-column", EMPTY_COLUMN, place)
-        elif (
-            pooled.yes_no[field]
-            and not column.labels
-            and not np.isin(values[~np.isnan(values)], (0, 1)).all()
-        ):
+        elif pooled.yes_no[field] and not column.labels and pooled_forms[field] != "binary":
             text = Text(
                 "Some contributors say yes or no, and others give numbers.",
                 "有的机构填写“是/否”，有的填写数值。",

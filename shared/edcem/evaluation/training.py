@@ -6,7 +6,8 @@ from edcem.arrays import Floats, Integers
 from edcem.evaluation.clustering import find_centres
 from edcem.evaluation.curve_kernels import score_centres
 from edcem.evaluation.curves import Curves, equal_part, row_blocks
-from edcem.evaluation.filling import binary_columns, training_items
+from edcem.evaluation.filling import training_items
+from edcem.evaluation.forms import forms_of
 from edcem.evaluation.model import Model
 from edcem.evaluation.preprocessing import Prepared
 from edcem.evaluation.scheme import Scheme
@@ -17,7 +18,7 @@ def train(prepared: Prepared) -> Model:
     scheme, observations, values = prepared.scheme, prepared.observations, prepared.indicators.values
     curves = tuple(learn_curves(scheme, values[:, items]) for items in training_items(observations))
     return Model(
-        scheme, observations.strata, curves, prepared.fills, observations.units, binary_columns(observations)
+        scheme, observations.strata, curves, prepared.fills, observations.units, forms_of(observations.values)
     )
 
 

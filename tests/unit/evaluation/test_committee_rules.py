@@ -160,8 +160,9 @@ def test_pooled_tables_train_the_model_that_one_table_would():
     assert train(pooled) == edcem.evaluate(DATA, scheme).model
 
 
-def test_pooled_tables_must_agree_on_units():
+@pytest.mark.parametrize(("one", "other", "message"), [("5mg", "5g", "different units"), ("85%", 85, "85%")])
+def test_pooled_tables_must_agree_on_units(one, other, message):
     scheme = edcem.load_scheme({"id": "id", "criteria": [indicator("x")]})
-    parts = {"A": observe(table(x=["5mg", "6mg"]), scheme), "B": observe(table(x=["5g", "1g"]), scheme)}
-    with pytest.raises(edcem.InputError, match="different units"):
+    parts = {"A": observe(table(x=[one]), scheme), "B": observe(table(x=[other]), scheme)}
+    with pytest.raises(edcem.InputError, match=message):
         pool(scheme, parts)

@@ -118,3 +118,16 @@ def test_yes_and_no_do_not_pass_for_counts_under_a_saved_model():
 def test_yes_and_no_may_stand_for_a_column_of_ones_and_zeros():
     model = evaluated({"x": [0, 1]}, indicator("x")).model
     assert list(model.score(table(x=["是", "否"])).totals) == [75, 25]
+
+
+@pytest.mark.parametrize(("trained", "scored"), [([80, 90], ["85%"]), (["80%", "90%"], [85])])
+def test_a_percentage_is_not_compared_with_a_bare_number_of_percent(trained, scored):
+    model = evaluated({"x": trained}, indicator("x")).model
+    with pytest.raises(edcem.InputError, match="85%"):
+        model.score(table(x=scored))
+
+
+@pytest.mark.parametrize(("trained", "scored"), [([0.8, 0.9], ["85%"]), (["80%", "90%"], [0.85])])
+def test_a_percentage_equals_its_fraction(trained, scored):
+    model = evaluated({"x": trained}, indicator("x")).model
+    assert model.score(table(x=scored)).totals[0] == pytest.approx(50)
