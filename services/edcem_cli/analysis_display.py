@@ -28,7 +28,7 @@ def show_analysis(document: "Document") -> None:
             _show_comparison(comparison, head["sampling"])
         return
     show(f"{_said(head, 'conclusion')}\n")
-    show_ranking(document, _MOST_ITEMS)
+    show_ranking(document, _MOST_ITEMS, _firmness(document))
     _section(
         Text(
             "What was drawn (5-95% of the draws give a rank in the range)",

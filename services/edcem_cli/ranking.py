@@ -1,5 +1,6 @@
 """An evaluation's document as a ranking in the terminal."""
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from edcem.language import Text
@@ -11,8 +12,12 @@ if TYPE_CHECKING:
 _MOST_DIMENSIONS = 8
 
 
-def show_ranking(document: "Document", most: int = MOST_ROWS) -> None:
-    """Best first, with the scores of the first level."""
+def show_ranking(
+    document: "Document",
+    most: int = MOST_ROWS,
+    extra: Mapping[Text, Callable[[dict[str, Any]], object]] | None = None,
+) -> None:
+    """Best first, with the scores of the first level, or else the `extra` columns."""
     import numpy as np
 
     from edcem.documents.document import json_values
@@ -23,7 +28,8 @@ def show_ranking(document: "Document", most: int = MOST_ROWS) -> None:
         shown = shown.take(np.argsort(json_values(shown.columns["within"]), kind="stable"))
     items = shown.records()
     dimensions = document.head.get("dimensions", [])
-    dimensions = dimensions if len(dimensions) <= _MOST_DIMENSIONS else []
+    dimensions = dimensions if len(dimensions) <= _MOST_DIMENSIONS and not extra else []
+    extra = extra or {}
     lead = {
         "within": Text("Within", "类别"),
         "rank": Text("Rank", "排名"),
@@ -35,11 +41,12 @@ def show_ranking(document: "Document", most: int = MOST_ROWS) -> None:
     if name := document.head.get("model", {}).get("name"):
         show(f"{name}\n")
     show_table(
-        [*(lead[key] for key in keys), *dimensions, *[Text("Remark", "备注")] * any(remarks)],
+        [*(lead[key] for key in keys), *dimensions, *extra, *[Text("Remark", "备注")] * any(remarks)],
         (
             [
                 *(item[key] for key in keys),
                 *(_score(item, name) for name in dimensions),
+                *(cell(item) for cell in extra.values()),
                 *[remark] * any(remarks),
             ]
             for item, remark in zip(items, remarks, strict=True)
