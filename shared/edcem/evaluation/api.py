@@ -16,14 +16,15 @@ def evaluate(
     header_rows: int | None = None,
     transpose: bool | None = None,
     encoding: str | None = None,
+    typed: bool = False,
 ) -> Evaluation:
     """Train a model on `table`, and score and rank its items.
 
     `table` is a DataFrame, a list of records or a path. `scheme` is a dict, a Scheme or a path, and is not
-    needed if the workbook holds one. The other arguments settle what a file leaves unclear. Bad input raises
-    InputError, which lists every problem.
+    needed if the workbook holds one. `typed` keeps each cell as it was typed, for an analysis or a report.
+    The other arguments settle what a file leaves unclear. Bad input raises InputError, with every problem.
     """
-    return run_stages(table, scheme, Layout(sheet, header_rows, transpose, encoding))
+    return run_stages(table, scheme, Layout(sheet, header_rows, transpose, encoding), typed=typed)
 
 
 def run_stages(

@@ -65,11 +65,11 @@ class Model:
         digest.update(numbers.astype("<f8", copy=False).data)
         return digest.hexdigest()[:32]
 
-    def score(self, table: Source, **layout: Any) -> "Evaluation":
-        """Score a table against the training table. `layout` is as for `edcem.evaluate`."""
+    def score(self, table: Source, *, typed: bool = False, **layout: Any) -> "Evaluation":
+        """Score a table against the training table. The keywords are those of `edcem.evaluate`."""
         from edcem.evaluation.api import run_stages
 
-        return run_stages(table, self, Layout(**layout))
+        return run_stages(table, self, Layout(**layout), typed=typed)
 
     def summary(self) -> dict[str, Any]:
         """What a result says of its model."""
