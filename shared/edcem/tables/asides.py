@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import compress
 
 from edcem.arrays import Integers
 from edcem.tables.names import fold, plain
@@ -55,17 +56,30 @@ class Asides:
     def suspects(self, filled: Integers) -> set[int]:
         """The positions among the rows that may hold no item. It is only these that Python looks at."""
         rows = self._rows
-        found = set((filled[rows] == 1).nonzero()[0].tolist())
+        # In a row with no values, the word that gives it away may be left of the id: 一 or 注.
+        most = 2 if self._ids and self._first not in (*self._ids, *self._fields) else 1
+        sparse = (filled[rows] <= most).nonzero()[0]
+        found = set(self._unlike_items(sparse)) if len(sparse) and len(self._paths) > 1 else set()
         if self._ids:
             found.update((self._sheet.cells[:, self._ids[0]][rows] == EMPTY).nonzero()[0].tolist())
-            # In a row with no values, the word that gives it away may be left of the id: 一 or 注.
-            if self._first not in (*self._ids, *self._fields):
-                found.update((filled[rows] == 2).nonzero()[0].tolist())
         else:
             found.update(range(max(len(rows) - _LAST_ROWS, 0), len(rows)))
         for column in self._ids or [self._first]:
             found.update(self._telling_names(column))
         return found
+
+    def _unlike_items(self, positions: Integers) -> Iterator[int]:
+        """A table that is mostly gaps has many sparse rows, so the plain cases are settled in bulk."""
+        sheet, rows = self._sheet, self._rows[positions]
+        if self._ids:
+            numbered = map(self._column(self._ids[0]).has_numbering, sheet.shown(rows, self._ids[0]))
+            return (position for position, item in zip(positions.tolist(), numbered, strict=True) if not item)
+        columns = (sheet.cells != EMPTY)[rows].argmax(axis=1)
+        texts = sheet.joined(sheet.cells[rows, columns]).split("\0")
+        is_word = cache(
+            lambda column, text: text and not is_amount(text) and not self._column(column).has_label(text)
+        )
+        return compress(positions.tolist(), map(is_word, columns.tolist(), texts))
 
     def _telling_names(self, column: int) -> Iterator[int]:
         names, path = "\0" + self._sheet.joined(self._sheet.cells[:, column][self._rows]), self._paths[column]

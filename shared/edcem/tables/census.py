@@ -28,14 +28,13 @@ COUNTED = 4
 # How a column is read.
 BY_POINT, BY_COMMA, AS_TYPED = range(3)
 # The columns of `kinds`. A stored number's SUFFIX is its format.
-FIELD, STYLE, COUNT, FIRST, CELL, PREFIX, SUFFIX = range(7)
+FIELD, STYLE, COUNT, CELL, PREFIX, SUFFIX = range(6)
 
 _SPACE, _PERCENT, _APOSTROPHE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _E = b" %'+,-.09e"
 _LEAST_POWER, _MOST_POWER = -342, 308
 _TENS = np.array([float(10**power) for power in range(23)])
 _WHOLE_TENS = np.array([10**power for power in range(20)], np.uint64)
 _TWOS = np.ldexp(1.0, np.arange(-1074, 1024))
-_ROWS_AT_ONCE = 16
 
 
 def _leading_bits(power: int) -> tuple[int, int]:
@@ -289,67 +288,76 @@ def count_cells(
     counts: Integers,
     kinds: Integers,
     slots: Codes,
+    recent: Integers,
 ) -> int:
     """Read `cells[rows[item] + columns[field]]`, for every field and item.
 
     values (fields, items) gets each numeral's value. A plain number is counted in counts (fields, COUNTED).
     Any other cell gets its kind, from 1, in members (fields, items), which starts as zeros.
-    Returns how many rows of `kinds` are used, or -1 if it is too short. `slots` is the hash table: zeros,
-    and a power of two that is twice as long.
+    Returns how many rows of `kinds` are used, or -1 if it is too short.
+    `slots`, the hash table, and `recent`, which remembers the kinds of short labels, start as zeros.
+    Their lengths are powers of two.
     """
     used = 1
     numbers = cells.view(np.float64)
-    for top in range(0, len(rows), _ROWS_AT_ONCE):
+    for item in range(len(rows)):
         for field in range(len(columns)):
-            mode, column = modes[field], columns[field]
-            for item in range(top, min(top + _ROWS_AT_ONCE, len(rows))):
-                at = unsigned(rows[item] + column)
-                cell, style, value, prefix, suffix = cells[at], WORDS, math.nan, EMPTY, EMPTY
+            at, mode = unsigned(rows[item] + columns[field]), modes[field]
+            cell, style, value, prefix, suffix = cells[at], WORDS, math.nan, EMPTY, EMPTY
+            short = place = 0
+            if cell >= TEXT:
+                start, length = (cell >> LENGTH_BITS) & START_MASK, cell & LENGTH_MASK
+                end = start + length
+                if mode == BY_POINT:
+                    style, value = _short_numeral(text, start, end)
+                if style == WORDS and length < 8 and start + 8 <= len(text):
+                    short = signed(eight_bytes(text, start)) & ((1 << 8 * length) - 1) | length << 56
+                    place = (_hash(text, short, field) >> 40) & (len(recent) - 1)
+                    if recent[place, 0] == short and kinds[recent[place, 1], FIELD] == field:
+                        values[field, item], members[field, item] = math.nan, recent[place, 1]
+                        kinds[recent[place, 1], COUNT] += 1
+                        continue
                 if mode == AS_TYPED:
                     prefix = cell
-                elif cell >= TEXT:
-                    start = (cell >> LENGTH_BITS) & START_MASK
-                    end = start + (cell & LENGTH_MASK)
-                    if mode == BY_POINT:
-                        style, value = _short_numeral(text, start, end)
-                    if style == WORDS:
-                        style, value, first, last = _numeral(text, start, end, mode)
-                        if first > start:
-                            prefix = cell - (end - first)
-                        if last < end:
-                            suffix = TEXT | last << LENGTH_BITS | (end - last)
-                elif cell != EMPTY:
-                    value = numbers[at]
-                    style = INFINITE if abs(value) == math.inf else STORED
-                    if len(formats) and formats[at]:
-                        suffix = signed(formats[at])
-                values[field, item] = value + 0.0  # -0.0 becomes 0.0
-                if cell == EMPTY:
-                    continue
-                if style < COUNTED and prefix == EMPTY and suffix == EMPTY:
-                    counts[field, style] += 1
-                    continue
-                mixed = _hash(text, suffix, _hash(text, prefix, field << 4 | style))
-                slot = (mixed >> 32) & (len(slots) - 1)
-                while True:
-                    kind = signed(slots[slot])
-                    if kind == 0:
-                        break
-                    if kinds[kind, FIELD] == field and kinds[kind, STYLE] == style:  # noqa: SIM102
-                        if _same(text, kinds[kind, PREFIX], prefix) and _same(
-                            text, kinds[kind, SUFFIX], suffix
-                        ):
-                            break
-                    slot = (slot + 1) & (len(slots) - 1)
+                elif style == WORDS:
+                    style, value, first, last = _numeral(text, start, end, mode)
+                    if first > start:
+                        prefix = cell - (end - first)
+                    if last < end:
+                        suffix = TEXT | last << LENGTH_BITS | (end - last)
+            elif mode == AS_TYPED:
+                prefix = cell
+            elif cell != EMPTY:
+                value = numbers[at]
+                style = INFINITE if abs(value) == math.inf else STORED
+                if len(formats) and formats[at]:
+                    suffix = signed(formats[at])
+            values[field, item] = value + 0.0  # -0.0 becomes 0.0
+            if cell == EMPTY:
+                continue
+            if style < COUNTED and prefix == EMPTY and suffix == EMPTY:
+                counts[field, style] += 1
+                continue
+            mixed = _hash(text, suffix, _hash(text, prefix, field << 4 | style))
+            slot = (mixed >> 32) & (len(slots) - 1)
+            while True:
+                kind = signed(slots[slot])
                 if kind == 0:
-                    if used == len(kinds):
-                        return -1
-                    slots[slot], kind, used = used, used, used + 1
-                    kinds[kind, FIELD], kinds[kind, STYLE], kinds[kind, COUNT] = field, style, 0
-                    kinds[kind, FIRST], kinds[kind, CELL] = item, cell
-                    kinds[kind, PREFIX], kinds[kind, SUFFIX] = prefix, suffix
-                kinds[kind, COUNT] += 1
-                members[field, item] = kind
+                    break
+                if kinds[kind, FIELD] == field and kinds[kind, STYLE] == style:  # noqa: SIM102
+                    if _same(text, kinds[kind, PREFIX], prefix) and _same(text, kinds[kind, SUFFIX], suffix):
+                        break
+                slot = (slot + 1) & (len(slots) - 1)
+            if kind == 0:
+                if used == len(kinds):
+                    return -1
+                slots[slot], kind, used = used, used, used + 1
+                kinds[kind, FIELD], kinds[kind, STYLE], kinds[kind, COUNT] = field, style, 0
+                kinds[kind, CELL], kinds[kind, PREFIX], kinds[kind, SUFFIX] = cell, prefix, suffix
+            kinds[kind, COUNT] += 1
+            members[field, item] = kind
+            if short and style == WORDS:
+                recent[place, 0], recent[place, 1] = short, kind
     return used
 
 

@@ -53,9 +53,12 @@ class Tally:
         used, room = -1, 1024
         while used < 0:
             self.members = np.zeros(values.shape, np.int32)
-            counts, kinds = np.zeros((len(places), census.COUNTED), np.int64), np.empty((room, 7), np.int64)
-            slots = np.zeros(2 * room, np.int32)
-            used = census.count_cells(*source, *wanted, values, self.members, counts, kinds, slots)
+            counts, kinds = (
+                np.zeros((len(places), census.COUNTED), np.int64),
+                np.empty((room, census.SUFFIX + 1), np.int64),
+            )
+            tables = np.zeros(2 * room, np.int32), np.zeros((1024, 2), np.int64)
+            used = census.count_cells(*source, *wanted, values, self.members, counts, kinds, *tables)
             room *= 16
         self.values = values
         self.counts: list[list[int]] = counts.tolist()
@@ -68,10 +71,15 @@ class Tally:
     def _describe(self, sheet: Sheet, kinds: Integers) -> None:
         texts = sheet.strings(kinds[:, census.CELL])
         affixes = sheet.joined(kinds[:, census.PREFIX :].ravel()).split("\0")
-        for at, (field, style, count, _, _, _, suffix) in enumerate(kinds.tolist()):
-            unit = sheet.units[suffix].strip("0") if suffix < EMPTY else affixes[2 * at + 1]
-            self.kinds[field].append(Kind(at + 1, style, count, texts[at], affixes[2 * at], unit))
-            self.unsettled.add(field)
+        fields, styles, counts = kinds[:, : census.COUNT + 1].T.tolist()
+        prefixes, suffixes = affixes[:-1:2], affixes[1::2]
+        if sheet.formats is not None:
+            for at in np.flatnonzero(kinds[:, census.SUFFIX] < EMPTY).tolist():
+                suffixes[at] = sheet.units[kinds[at, census.SUFFIX]].strip("0")
+        described = map(Kind, range(1, len(kinds) + 1), styles, counts, texts, prefixes, suffixes)
+        for field, kind in zip(fields, described, strict=True):
+            self.kinds[field].append(kind)
+        self.unsettled = set(fields)
 
     def settle(self) -> None:
         if self.unsettled:

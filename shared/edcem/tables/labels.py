@@ -139,7 +139,13 @@ def holds_numbers(column: Column) -> bool:
     unsure: list[Kind] = []  # 2型 is a label, and 2 tablets an amount
     others: list[Kind] = []
     for kind in column.kinds:
-        if kind.style == PADDED and not kind.prefix and not kind.suffix:
+        if (
+            kind.style == PADDED
+            and not kind.prefix
+            and not kind.suffix
+            and 9 * kind.cells >= sum(column.counts)
+        ):
+            _announce_labels(column, [kind])
             return False
         if kind.style == WORDS:
             key = word(kind.text)
@@ -168,13 +174,17 @@ def holds_numbers(column: Column) -> bool:
     scale = _like_codes(numbers) and rest >= max(2, count / 9)  # such as 0, 1, 2, 3+
     if not scale and (count >= rest or len(np.unique(numbers)) > max(spellings, len(others))):
         return True
+    _announce_labels(column, others)
+    return False
+
+
+def _announce_labels(column: Column, others: Sequence[Kind]) -> None:
     name, examples = quoted(column.header[-1]), listed([kind.text for kind in others], 3)
     said = Text(
         f"{name.en} holds numbers beside text such as {examples.en}, so all its values are taken as labels.",
         f"{name.zh}中既有数字又有{examples.zh}之类的文字，因此整列按类别处理。",
     )
     column.remark("numbers-as-labels", said)
-    return False
 
 
 def _like_codes(numbers: Floats) -> bool:

@@ -29,6 +29,7 @@ class Reading:
     inapplicable: Mask | None = None
     unit: str | None = None
     yes_no: bool = False
+    typed: list[str] | None = None
 
 
 NOTHING_MORE = Reading()

@@ -72,13 +72,8 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Su
         faults.add(Problem("no-rows", text, Place(sheet.name)))
     body = Body(sheet, rows.items, faults, notes)
     check_line_lengths(body, heading)
+    values, readings = _convert(body, heading, chosen, request.typed)
     ids = read_ids(body, chosen.ids, request.ids[0]) if chosen.ids else []
-    values, columns, readings = _convert(body, heading, chosen)
-    typed = {
-        index: sheet.shown(body.rows, column.place)
-        for index, column in columns.items()
-        if request.typed and column.kinds
-    }
     table = Table(
         [field.header for field in chosen.fields],
         ids,
@@ -92,7 +87,7 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Su
         },
         {index: reading.unit for index, reading in readings.items() if reading.unit},
         frozenset([index for index, reading in readings.items() if reading.yes_no]),
-        typed,
+        {index: reading.typed for index, reading in readings.items() if reading.typed is not None},
         tuple(notes),
         rows.skipped,
     )
@@ -104,9 +99,9 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Su
 
 
 def _convert(
-    body: Body, heading: Heading, chosen: Selection
-) -> tuple[Floats, dict[int, Column], dict[int, Reading]]:
-    """The values; and by field, for those that were found, the column and what else it showed."""
+    body: Body, heading: Heading, chosen: Selection, typed: bool
+) -> tuple[Floats, dict[int, Reading]]:
+    """The values; and by field, what else was found."""
     found = [index for index, place in enumerate(chosen.places) if place >= 0]
     fields, places = [chosen.fields[index] for index in found], [chosen.places[index] for index in found]
     units = [heading.units.get(place) or header_unit(heading.paths[place]) for place in places]
@@ -124,7 +119,10 @@ def _convert(
     for index, place in enumerate(chosen.places):
         if place < 0 and chosen.fields[index].kind == "text":
             by_field[index] = Reading(labels=[])
-    return values, dict(zip(found, columns, strict=True)), by_field
+    for index, column in zip(found, columns, strict=True) if typed else ():
+        if column.kinds:
+            by_field[index] = replace(by_field[index], typed=body.sheet.shown(body.rows, column.place))
+    return values, by_field
 
 
 def _read_column(column: Column, marks: DecimalMarks) -> Reading:

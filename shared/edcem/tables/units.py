@@ -59,6 +59,8 @@ def known_unit(text: str) -> str | None:
 @lru_cache(maxsize=4096)
 def read_affixes(prefix: str, suffix: str) -> tuple[float, str] | None:
     """The sign and unit that the text around a numeral gives it, or None if it is then no single number."""
+    if suffix.startswith(("-", ":")):  # a date or a time, of which a column may have a million
+        return None
     before, after = fold(prefix).removeprefix("'"), fold(suffix)
     sign = -1.0 if "-" in before else 1.0
     currency = known_unit(symbol) if (symbol := re.sub("^[-+]|[-+]$", "", before, count=1)) else ""

@@ -131,3 +131,7 @@ def test_the_uci_sets_read_cell_for_cell(reference_data):
                 np.testing.assert_array_equal(
                     table.values[field], [float(row[column] or "nan") for row in rows]
                 )
+
+
+def test_one_leading_zero_does_not_make_codes_of_a_column_of_numbers():
+    assert column_of([*range(20, 40), "05"], kind="either").values[0, -1] == 5
