@@ -107,6 +107,7 @@ def untuned_shapes() -> dict[str, Cases]:
         "200 classes": cases(random.normal(size=(10, 10_000)), 200),
         "3,000 categories": cases(random.integers(widths, size=(50_000, 6)).T.copy(), 4, widths),
         "many ties": cases(random.integers(5, size=(20, 30_000)), 4),
+        "rare 0/1 flags": cases(1.0 * (random.random((100, 20_000)) < 0.05), 2),
         "heavy tails": cases(random.standard_cauchy((20, 20_000)), 4),
         "10% gaps": cases(random.normal(size=(20, 20_000)), 4, gaps=0.1),
         "80% gaps": cases(random.normal(size=(20, 20_000)), 4, gaps=0.8),

@@ -82,6 +82,3 @@ def held_out_share(split: str) -> float:
     """0.2 for "8:2"."""
     training, test = map(int, re.split("[:：]", split))
     return test / (training + test)
-
-
-_check, _whole = check, whole
