@@ -4,6 +4,8 @@ import mimetypes
 
 from flask import Blueprint, Response
 
+from edcem.examples import example_files
+
 # Some systems register .js as text/plain, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 
@@ -13,3 +15,11 @@ routes = Blueprint("web", __name__, static_folder="static", static_url_path="/we
 @routes.get("/")
 def page() -> Response:
     return routes.send_static_file("index.html")
+
+
+@routes.get("/web/examples/<name>")
+def example(name: str) -> Response:
+    for file in example_files().values():
+        if file.name == name:
+            return Response(file.content, mimetype="application/octet-stream")
+    return routes.send_static_file(f"examples/{name}")

@@ -24,6 +24,8 @@ document.documentElement.lang = locale;
 addEventListener("hashchange", () => location.hash.startsWith("#link=") && location.reload());
 Object.assign(session, await signIn());
 await openStorage().catch(() =>
-  toast(t("This browser will not keep your work after a reload.", "本浏览器无法保存编辑中的内容，刷新后将丢失。")),
+  toast(
+    t("This browser will not keep your work after a reload.", "本浏览器无法保存编辑中的内容，刷新后将丢失。"),
+  ),
 );
 showShell();

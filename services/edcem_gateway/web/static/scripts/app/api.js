@@ -10,7 +10,12 @@ export const session = {};
 export class Failure extends Error {
   constructor(answer, status = 0) {
     super(told(answer, "detail") ?? told(answer));
-    Object.assign(this, { status, code: answer.code, problems: answer.problems ?? [], total: answer.total ?? 0 });
+    Object.assign(this, {
+      status,
+      code: answer.code,
+      problems: answer.problems ?? [],
+      total: answer.total ?? 0,
+    });
   }
 }
 
@@ -35,17 +40,6 @@ export const get = async (path, signal) => (await call("GET", path, undefined, s
 export const post = async (path, body, signal) => (await call("POST", path, body, signal)).json();
 export const remove = (path) => call("DELETE", path);
 export const getFile = async (path, signal) => fileOf(await call("GET", path, undefined, signal));
-
-/** Every entry of a paged list. */
-export async function getAll(path, query = {}, signal = undefined) {
-  const entries = [];
-  for (let cursor = {}; cursor; ) {
-    const page = await get(`${path}?${new URLSearchParams({ ...query, ...cursor, limit: 1000 })}`, signal);
-    entries.push(...page.items);
-    cursor = page.next && { cursor: page.next };
-  }
-  return entries;
-}
 
 export async function fileOf(response) {
   const disposition = response.headers.get("Content-Disposition") ?? "";
@@ -78,7 +72,10 @@ function encoded(body) {
 
 async function failure(response) {
   const unreachable = {
-    message: t("The server cannot be reached. Check the network and try again.", "无法连接服务器，请检查网络后重试。"),
+    message: t(
+      "The server cannot be reached. Check the network and try again.",
+      "无法连接服务器，请检查网络后重试。",
+    ),
   };
   const answer = response ? await response.json().catch(() => unreachable) : unreachable;
   // The session has ended, or another tab has signed in as someone else.

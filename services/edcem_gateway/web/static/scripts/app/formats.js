@@ -15,4 +15,5 @@ export const moment = (iso) => moments.format(new Date(iso));
 export const listed = (names) => names.join(language === "zh" ? "、" : ", ");
 
 /** For English: "1 row", "2 rows". */
-export const counted = (number, noun, plural = `${noun}s`) => `${count(number)} ${number === 1 ? noun : plural}`;
+export const counted = (number, noun, plural = `${noun}s`) =>
+  `${count(number)} ${number === 1 ? noun : plural}`;

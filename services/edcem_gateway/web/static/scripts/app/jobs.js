@@ -17,12 +17,12 @@ export function failureOf(job) {
 }
 
 /** Runs a job for its result alone, a document or a File, and leaves nothing in the history. */
-export async function ask(route, fields, signal) {
+export async function ask(route, fields, signal, query = "") {
   const path = `jobs/${(await post(route, fields)).id}`;
   try {
     const job = await follow(path, signal);
     if (job.status !== "succeeded") throw failureOf(job);
-    const response = await call("GET", `${path}/result`, undefined, signal);
+    const response = await call("GET", `${path}/result${query}`, undefined, signal);
     return await (response.headers.has("Edcem-Result") ? fileOf(response) : response.json());
   } finally {
     discard(path);

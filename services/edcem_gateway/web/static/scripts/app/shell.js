@@ -20,7 +20,8 @@ const SECTIONS = [
 ];
 const SECTION_OF = { evaluate: "", jobs: "history" };
 
-export const brand = () => h("a.brand", { href: "#/" }, h("img", { src: "/web/logo.svg", alt: "", width: 26 }), "edcem");
+export const brand = () =>
+  h("a.brand", { href: "#/" }, h("img", { src: "/web/logo.svg", alt: "", width: 26 }), "edcem");
 
 export function languageButton() {
   const lang = language === "zh" ? "en" : "zh-CN";

@@ -11,7 +11,8 @@ let saved = new Map();
 /** Loads the signed-in institution's work, and erases any other's. */
 export async function openStorage() {
   const opening = indexedDB.open("edcem", VERSION);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: ["institution", "name"] });
+  opening.onupgradeneeded = () =>
+    opening.result.createObjectStore(STORE, { keyPath: ["institution", "name"] });
   database = await done(opening);
   const records = await done(store().getAll());
   for (const { institution, name, value } of records) {

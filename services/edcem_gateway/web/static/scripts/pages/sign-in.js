@@ -19,11 +19,20 @@ export function signInByKey(earlierError) {
         throw error.status === 401 ? new Error(refused) : error;
       }
     };
-    const hint = t("Whoever runs this service gives each institution its key.", "密钥由平台管理员发放给各机构。");
+    const hint = t(
+      "Whoever runs this service gives each institution its key.",
+      "密钥由平台管理员发放给各机构。",
+    );
     const card = h(
       "div.card.stack",
       h("h1", t("Sign in", "登录")),
-      h("p.muted", t("Rank medicines on many criteria, with the reasons behind every rank.", "药品多指标综合评价：每个排名都有据可查。")),
+      h(
+        "p.muted",
+        t(
+          "Rank medicines on many criteria, with the reasons behind every rank.",
+          "药品多指标综合评价：每个排名都有据可查。",
+        ),
+      ),
       earlier,
       form(t("Sign in", "登录"), submit, field(t("Key", "密钥"), key, hint)),
     );

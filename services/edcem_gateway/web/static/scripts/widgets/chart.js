@@ -2,7 +2,17 @@
 
 import { h } from "../app/dom.js";
 
-export const PALETTE = ["#17628f", "#d9822b", "#3a9a7a", "#a4508b", "#8a9a2f", "#5aa9d6", "#c4504a", "#6f6bb5", "#7b8794"];
+export const PALETTE = [
+  "#17628f",
+  "#d9822b",
+  "#3a9a7a",
+  "#a4508b",
+  "#8a9a2f",
+  "#5aa9d6",
+  "#c4504a",
+  "#6f6bb5",
+  "#7b8794",
+];
 
 const MUTED = "#556372";
 const AXIS = {
@@ -23,7 +33,11 @@ const THEME = {
 /** `tip(point)` gives a tooltip's lines. They go in as elements, since ECharts takes a string for HTML. */
 export function chart(label, height, option, tip) {
   const element = h("div.chart", { role: "img", "aria-label": label, style: { height: `${height}px` } });
-  const formatter = (point) => h("div.tip", tip(point).map((line, at) => h(at ? "div" : "strong", line)));
+  const formatter = (point) =>
+    h(
+      "div.tip",
+      tip(point).map((line, at) => h(at ? "div" : "strong", line)),
+    );
   import("../../vendor/echarts/echarts.esm.min.js").then((echarts) => {
     let drawn;
     const watcher = new ResizeObserver(() => {

@@ -11,7 +11,13 @@ export function button(label, action, { icon: picture, ...attributes } = {}) {
 }
 
 export function iconButton(picture, label, action, attributes = {}) {
-  return button(null, action, { icon: picture, class: "quiet bare", "aria-label": label, title: label, ...attributes });
+  return button(null, action, {
+    icon: picture,
+    class: "quiet bare",
+    "aria-label": label,
+    title: label,
+    ...attributes,
+  });
 }
 
 export function link(label, href, { icon: picture, ...attributes } = {}) {
@@ -52,7 +58,8 @@ export function field(label, control, hint) {
   return h("div.field", h("label", { for: control.id }, label), control, note);
 }
 
-export const fieldset = (legend, ...contents) => h("fieldset", h("legend", legend), h("div.stack.tight", contents));
+export const fieldset = (legend, ...contents) =>
+  h("fieldset", h("legend", legend), h("div.stack.tight", contents));
 
 /** `set` gets undefined for an empty box, here and in `numberInput`. */
 export function textInput(value, set, attributes = {}) {
@@ -70,7 +77,11 @@ export function select(options, value, set, attributes = {}) {
   const isChosen = ([candidate]) => JSON.stringify(candidate) === JSON.stringify(value);
   const all = options.some(isChosen) ? options : [[value, [value ?? ""].flat().join(" / ")], ...options];
   const onchange = ({ target }) => busy(target, () => set(all[target.selectedIndex][0]));
-  return h("select", { onchange, ...attributes }, all.map((option) => h("option", { selected: isChosen(option) }, option[1])));
+  return h(
+    "select",
+    { onchange, ...attributes },
+    all.map((option) => h("option", { selected: isChosen(option) }, option[1])),
+  );
 }
 
 export function checkbox(label, checked, set) {
@@ -85,7 +96,13 @@ export function checklist(legend, names, chosen, set) {
     now = names.filter((other) => (other === name ? on : now.includes(other)));
     set(now);
   };
-  return fieldset(legend, h("div.checks", names.map((name) => checkbox(name, now.includes(name), (on) => toggle(name, on)))));
+  return fieldset(
+    legend,
+    h(
+      "div.checks",
+      names.map((name) => checkbox(name, now.includes(name), (on) => toggle(name, on))),
+    ),
+  );
 }
 
 /** A few choices side by side. `options` are [value, label]. */

@@ -20,7 +20,11 @@ export function dialog(title, contents, { actions, kind } = {}) {
     const element = h(
       "dialog",
       { class: kind, "aria-labelledby": heading.id, onclose },
-      h("div.dialog-head", heading, iconButton("close", t("Close", "关闭"), () => close())),
+      h(
+        "div.dialog-head",
+        heading,
+        iconButton("close", t("Close", "关闭"), () => close()),
+      ),
       body,
       actions && h("div.dialog-foot", actions(close)),
     );

@@ -27,7 +27,13 @@ export function notice(tone, ...contents) {
 const asBlock = (content) => (typeof content === "string" ? h("p", content) : content);
 
 export function empty(picture, title, text, ...actions) {
-  return h("div.card.empty", icon(picture), h("strong", title), h("p", text), actions.length > 0 && h("div.row", actions));
+  return h(
+    "div.card.empty",
+    icon(picture),
+    h("strong", title),
+    h("p", text),
+    actions.length > 0 && h("div.row", actions),
+  );
 }
 
 /** An element that shows `promise`'s contents once they come, or else why they did not. */
@@ -45,7 +51,8 @@ export function failureNotice(error) {
   return notice("bad", h("strong", problemCount(error.total)), problemList(error.problems, error.total));
 }
 
-export const problemCount = (total) => t(`${counted(total, "problem")} to put right`, `有 ${count(total)} 个问题需要处理`);
+export const problemCount = (total) =>
+  t(`${counted(total, "problem")} to put right`, `有 ${count(total)} 个问题需要处理`);
 
 /** `action(problem)` may give a button that leads to the fault. */
 export function problemList(problems, total, action) {
@@ -68,6 +75,9 @@ function placeOf({ sheet, cell, row, column }) {
 export function notesList(notes) {
   if (!notes?.length) return null;
   const title = t(`${counted(notes.length, "note")} to read with this`, `${notes.length} 条提示`);
-  const list = h("ul", notes.map((note) => h("li", told(note))));
+  const list = h(
+    "ul",
+    notes.map((note) => h("li", told(note))),
+  );
   return notice("info", h("details", { open: notes.length <= 3 }, h("summary", title), list));
 }

@@ -35,11 +35,18 @@ export function dropZone(title, take, { multiple } = {}) {
     { ondragover: hover(true), ondragleave: hover(false), ondrop },
     icon("table"),
     h("strong", title),
-    h("p.muted", t(
-      "Excel, WPS or CSV, as it is. Titles, merged headers and notes can stay.",
-      "支持 Excel、WPS 和 CSV 文件，无需整理：标题、合并表头和备注都可保留。",
-    )),
-    h("div.row", chooser, !multiple && button(t("Paste cells", "粘贴单元格"), () => askForCells(take), { icon: "paste" })),
+    h(
+      "p.muted",
+      t(
+        "Excel, WPS or CSV, as it is. Titles, merged headers and notes can stay.",
+        "支持 Excel、WPS 和 CSV 文件，无需整理：标题、合并表头和备注都可保留。",
+      ),
+    ),
+    h(
+      "div.row",
+      chooser,
+      !multiple && button(t("Paste cells", "粘贴单元格"), () => askForCells(take), { icon: "paste" }),
+    ),
   );
   return zone;
 }
@@ -48,7 +55,8 @@ export function dropZone(title, take, { multiple } = {}) {
 export function takePastedCells(take, signal) {
   const onpaste = ({ target, clipboardData }) => {
     const text = clipboardData.getData("text/plain");
-    if (text.includes("\t") && !target.closest("input, textarea, dialog")) busy(document.body, () => take(pasted(text)));
+    if (text.includes("\t") && !target.closest("input, textarea, dialog"))
+      busy(document.body, () => take(pasted(text)));
   };
   document.addEventListener("paste", onpaste, { signal });
 }
@@ -70,9 +78,16 @@ const pasted = (text) => new File(["\ufeff", text], t("Pasted table.tsv", "粘�
 
 async function askForCells(take) {
   const cells = h("textarea", { rows: 10, wrap: "off", required: "" });
-  const hint = t("In Excel or WPS, select the table with its header and copy it.", "在 Excel 或 WPS 中选中含表头的整张表格并复制。");
+  const hint = t(
+    "In Excel or WPS, select the table with its header and copy it.",
+    "在 Excel 或 WPS 中选中含表头的整张表格并复制。",
+  );
   const text = await dialog(t("Paste cells", "粘贴单元格"), (close) =>
-    form(t("Use these cells", "使用这些数据"), () => close(cells.value), field(t("Cells", "单元格内容"), cells, hint)),
+    form(
+      t("Use these cells", "使用这些数据"),
+      () => close(cells.value),
+      field(t("Cells", "单元格内容"), cells, hint),
+    ),
   );
   if (text) await take(pasted(text));
 }

@@ -27,7 +27,11 @@ export class Grid {
       h("tbody", this.above, this.below),
     );
     const onscroll = () => this.draw();
-    this.element = h("div.scroller.grid", { tabindex: 0, role: "group", "aria-label": label, onscroll }, this.table);
+    this.element = h(
+      "div.scroller.grid",
+      { tabindex: 0, role: "group", "aria-label": label, onscroll },
+      this.table,
+    );
     this.show(rows);
   }
 
@@ -65,7 +69,10 @@ export class Grid {
   reveal(row, column) {
     const { element, table } = this;
     const room = element.clientHeight - table.tHead.offsetHeight;
-    element.scrollTop = Math.min(Math.max(element.scrollTop, (row + 1) * ROW_HEIGHT - room), row * ROW_HEIGHT);
+    element.scrollTop = Math.min(
+      Math.max(element.scrollTop, (row + 1) * ROW_HEIGHT - room),
+      row * ROW_HEIGHT,
+    );
     this.draw();
     const cell = this.#drawn.get(row).cells[column];
     const pinned = this.offsets[this.columns.findLastIndex((each) => each.pinned) + 1];
@@ -77,7 +84,11 @@ export class Grid {
   #head(column, position) {
     const words = [column.title, column.caption && h("small", column.caption)];
     const onclick = () => this.#sort(column, position);
-    const head = h("th", { scope: "col", title: column.title }, column.value ? h("button", { type: "button", onclick }, words) : h("span", words));
+    const head = h(
+      "th",
+      { scope: "col", title: column.title },
+      column.value ? h("button", { type: "button", onclick }, words) : h("span", words),
+    );
     head.style.width = `${column.width}px`;
     return this.#placed(head, position);
   }
@@ -120,6 +131,8 @@ function sorted(rows, column, descending) {
   const compare = (a, b) => (typeof a === "number" ? a - b : collator.compare(a, b));
   return rows
     .map((row) => [column.value(row), row])
-    .sort(([a], [b]) => (a == null || b == null ? (a == null) - (b == null) : descending ? compare(b, a) : compare(a, b)))
+    .sort(([a], [b]) =>
+      a == null || b == null ? (a == null) - (b == null) : descending ? compare(b, a) : compare(a, b),
+    )
     .map(([, row]) => row);
 }

@@ -1,0 +1,202 @@
+// The table as it was understood, as a grid whose cells can be mended.
+
+import { fill, h, uniqueId } from "../app/dom.js";
+import { t, told } from "../app/language.js";
+import { Grid } from "../widgets/grid.js";
+
+const ROLES = {
+  id: t("names the medicine", "药品标识"),
+  veto: t("veto", "否决条件"),
+  within: t("ranks apart", "分组依据"),
+  source: t("cites values", "数据来源"),
+};
+const MOVES = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-10, 0],
+  PageDown: [10, 0],
+};
+
+/** The letters of a column, counted from 1. */
+const letters = (number) =>
+  number ? letters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26)) : "";
+
+export class Sheet {
+  #row = 0;
+  #column = 0;
+  #said = h("p.cell-note.muted", { id: uniqueId(), "aria-live": "polite" });
+
+  /** `checked` is a check's result. `mend(address, text)` is called for each cell that is changed. */
+  constructor(checked, edits, mend) {
+    Object.assign(this, { checked, edits, mend });
+    this.faults = new Map(
+      checked.problems
+        .filter(({ cell, source }) => cell && source === "data")
+        .map((problem) => [problem.cell, problem]),
+    );
+    const gutter = {
+      title: checked.transposed ? t("Column", "列") : t("Row", "行"),
+      width: 64,
+      number: true,
+      pinned: true,
+    };
+    gutter.cell = ({ row }) => (checked.transposed ? letters(row) : String(row));
+    gutter.decorate = (cell) => cell.classList.add("gutter");
+    const columns = checked.columns.map((column, position) => this.#describe(column, position));
+    this.grid = new Grid(t("Your table", "数据表"), [gutter, ...columns], checked.rows);
+    const { table, element } = this.grid;
+    element.removeAttribute("tabindex");
+    Object.assign(table, { role: "grid", tabIndex: 0 });
+    table.setAttribute("aria-describedby", this.#said.id);
+    table.addEventListener("keydown", (event) => this.#onKey(event));
+    table.addEventListener("click", (event) => this.#onClick(event));
+    table.addEventListener(
+      "focus",
+      () => table.matches(":focus-visible") && this.#select(this.#row, this.#column),
+    );
+    fill(
+      this.#said,
+      t(
+        "Click a cell, or press Enter on it, to change it. Your file is not altered.",
+        "单击单元格或按回车键即可修改，原文件不会被改动。",
+      ),
+    );
+    this.element = h("div.stack.tight", element, this.#said);
+  }
+
+  /** The row and the column of a cell's address, if the grid shows it. */
+  locate(address) {
+    const [, name, line] = address?.match(/^([A-Z]+)(\d+)$/) ?? [];
+    const { rows, columns, transposed } = this.checked;
+    const row = rows.findIndex((each) =>
+      transposed ? letters(each.row) === name : String(each.row) === line,
+    );
+    const column =
+      row < 0 ? -1 : columns.findIndex((_, position) => this.#address(rows[row], position) === address);
+    return column < 0 ? null : [row, column];
+  }
+
+  /** Takes over the view of the sheet that this one replaces. */
+  resume(earlier) {
+    this.grid.element.scrollTo(...earlier.scrolled);
+    if (earlier.focused && this.checked.rows.length) {
+      this.grid.table.focus({ preventScroll: true });
+      this.#select(...earlier.selected);
+    }
+  }
+
+  get view() {
+    const { element } = this.grid;
+    return {
+      scrolled: [element.scrollLeft, element.scrollTop],
+      focused: element.contains(document.activeElement),
+      selected: [this.#row, this.#column],
+    };
+  }
+
+  get isEditing() {
+    return Boolean(this.grid.table.querySelector("input"));
+  }
+
+  edit(row, column, typed) {
+    const cell = this.#select(row, column);
+    const record = this.checked.rows[this.#row];
+    const [position, address] = [this.#column, this.#address(record, this.#column)];
+    const before = record.cells[position];
+    const input = h("input", {
+      type: "text",
+      value: typed ?? before,
+      maxlength: 400,
+      "aria-label": address,
+      "aria-describedby": this.#said.id,
+    });
+    const shown = input.value;
+    let ended = false;
+    const end = (keep, refocus) => {
+      if (ended) return;
+      ended = true;
+      const changed = keep && (typed !== undefined || input.value !== shown);
+      if (changed) record.cells[position] = input.value.trim();
+      if (refocus) this.grid.table.focus({ preventScroll: true });
+      cell.textContent = record.cells[position];
+      this.mend(changed && address, record.cells[position]);
+    };
+    input.addEventListener("blur", () => end(true, false));
+    input.addEventListener("keydown", (event) => {
+      event.stopPropagation();
+      if (!event.isComposing && (event.key === "Enter" || event.key === "Escape"))
+        end(event.key === "Enter", true);
+    });
+    fill(cell, input);
+    input.focus();
+    if (typed === undefined) input.select();
+  }
+
+  #address({ row }, position) {
+    const { letter } = this.checked.columns[position];
+    return this.checked.transposed ? `${letters(row)}${letter}` : `${letter}${row}`;
+  }
+
+  #describe({ header, letter, role, unit }, position) {
+    const unused = this.checked.scheme && !role;
+    const caption = [letter, ...header.slice(0, -1), ROLES[role], unused && t("not used", "未使用"), unit];
+    const title = header.at(-1) ?? "";
+    const sample = [title, ...this.checked.rows.slice(0, 50).map(({ cells }) => cells[position])];
+    const widest = Math.max(...sample.map((text) => text.replace(/[^ -~]/g, "..").length));
+    const decorate = (cell, record) => {
+      const address = this.#address(record, position);
+      const fault = this.faults.get(address);
+      cell.className = fault
+        ? "faulty"
+        : Object.hasOwn(this.edits, address)
+          ? "mended"
+          : unused
+            ? "skipped"
+            : "";
+      if (fault) cell.title = told(fault);
+      if (fault) cell.setAttribute("aria-invalid", true);
+    };
+    const width = Math.min(Math.max(7.6 * widest + 24, 100), 260);
+    return {
+      title,
+      caption: caption.filter(Boolean).join(" · "),
+      width,
+      cell: ({ cells }) => cells[position],
+      decorate,
+    };
+  }
+
+  #select(row, column) {
+    const { rows, columns } = this.checked;
+    this.#row = Math.min(Math.max(row, 0), rows.length - 1);
+    this.#column = Math.min(Math.max(column, 0), columns.length - 1);
+    this.grid.table.querySelector(".active")?.classList.remove("active");
+    const cell = this.grid.reveal(this.#row, this.#column + 1);
+    cell.classList.add("active");
+    cell.id = uniqueId();
+    this.grid.table.setAttribute("aria-activedescendant", cell.id);
+    const address = this.#address(rows[this.#row], this.#column);
+    const fault = this.faults.get(address);
+    fill(this.#said, h("b", address), "　", fault ? told(fault) : rows[this.#row].cells[this.#column]);
+    return cell;
+  }
+
+  #onClick({ target }) {
+    if (!target.matches("tr[aria-rowindex] > td") || !target.cellIndex) return;
+    this.edit(target.parentElement.getAttribute("aria-rowindex") - 2, target.cellIndex - 1);
+  }
+
+  #onKey(event) {
+    const { key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || !this.checked.rows.length) return;
+    if (key in MOVES) this.#select(this.#row + MOVES[key][0], this.#column + MOVES[key][1]);
+    else if (key === "Home" || key === "End") this.#select(this.#row, key === "End" ? Infinity : 0);
+    else if (key === "Enter" || key === "F2") this.edit(this.#row, this.#column);
+    else if (key === "Delete" || key === "Backspace") this.edit(this.#row, this.#column, "");
+    else if (key.length === 1) this.edit(this.#row, this.#column, key);
+    else return;
+    event.preventDefault();
+  }
+}

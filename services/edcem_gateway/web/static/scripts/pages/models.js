@@ -1,0 +1,156 @@
+// The models that an institution keeps, and those that others have published.
+
+import { call, get, getFile, post, remove, session } from "../app/api.js";
+import { h } from "../app/dom.js";
+import { moment } from "../app/formats.js";
+import { t } from "../app/language.js";
+import { go, refresh } from "../app/router.js";
+import { begin } from "../evaluation/work.js";
+import { schemeListing } from "../scheme/listing.js";
+import { treeDrawing } from "../trees/drawing.js";
+import { predictionForm, tableButton } from "../trees/predicting.js";
+import { button, checkbox, form, link } from "../widgets/controls.js";
+import { dialog } from "../widgets/dialog.js";
+import { badge, empty, notice } from "../widgets/feedback.js";
+import { download, fileButton } from "../widgets/files.js";
+import { ACTIONS, deleteButton, paged } from "../widgets/job-lists.js";
+import { card, facts, listing, pageHead, tabs } from "../widgets/layout.js";
+
+const KINDS = { evaluation: t("Evaluation model", "评价模型"), tree: t("Decision tree", "决策树") };
+const TABS = [
+  ["", t("Ours", "本机构")],
+  ["published", t("Published", "已发布")],
+];
+
+export function show({ parts: [id = ""], signal }) {
+  return TABS.some(([path]) => path === id) ? list(id, signal) : detail(id, signal);
+}
+
+const scoreButton = (model, style) =>
+  button(t("Score new medicines", "为新药品评分"), () => begin(null, { model: { id: model.id } }), {
+    class: style,
+  });
+
+function sharing({ published, disclosed }) {
+  if (!published) return badge(t("Private", "未发布"));
+  return badge(
+    disclosed ? t("Published with its numbers", "已发布，数值公开") : t("Published", "已发布"),
+    "info",
+  );
+}
+
+async function list(tab, signal) {
+  const use = (model) =>
+    model.kind === "tree"
+      ? link(t("Predict", "预测"), `#/models/${model.id}`, { class: "quiet" })
+      : scoreButton(model, "quiet");
+  const columns = [
+    { title: t("Name", "名称"), cell: ({ id, name }) => h("a", { href: `#/models/${id}` }, name) },
+    { title: t("Type", "类型"), cell: ({ kind }) => KINDS[kind] },
+    tab && { title: t("Institution", "机构"), cell: ({ owner }) => owner },
+    { title: t("Sharing", "发布状态"), cell: sharing },
+    { title: t("Fingerprint", "模型指纹"), cell: ({ id }) => h("code", id.slice(0, 8)) },
+    { title: t("Made", "创建时间"), cell: ({ created }) => moment(created) },
+    { title: ACTIONS(), cell: (model) => h("div.row.actions", use(model)) },
+  ];
+  const nothing = tab
+    ? empty(
+        "model",
+        t("Nothing is published yet", "还没有已发布的模型"),
+        t("A model that any institution publishes appears here.", "各机构发布的模型都会显示在这里。"),
+      )
+    : empty(
+        "model",
+        t("No models yet", "还没有模型"),
+        t(
+          "Each evaluation and each tree leaves its model here.",
+          "每次综合评价或生成决策树后，模型都会保存在这里。",
+        ),
+      );
+  const upload = async (model) => go(`models/${(await post("models", { model })).id}`);
+  return [
+    pageHead(
+      t("Models", "模型"),
+      t(
+        "A model is a fixed yardstick: medicines that are scored with it later can be compared with the first.",
+        "模型是一把固定的尺子：日后用它评分的药品，可与最初的药品直接比较。",
+      ),
+      fileButton(t("Upload a model", "上传模型"), upload, { accept: ".json" }),
+    ),
+    tabs(t("Whose models", "模型来源"), "#/models/", TABS, tab),
+    await paged(`models?published=${Boolean(tab)}`, signal, (models) =>
+      models.length ? listing(t("Models", "模型"), columns, models) : nothing,
+    ),
+  ];
+}
+
+async function detail(id, signal) {
+  const path = `models/${id}`;
+  const model = await get(path, signal);
+  const own = model.owner === session.institution;
+  const content = (own || model.disclosed) && (await get(`${path}/file`, signal));
+  const lost = t("Nobody will be able to score against it again.", "删除后，任何机构都无法再用它评分。");
+  const withdraw = button(t("Stop publishing", "撤回发布"), () =>
+    remove(`${path}/publication`).then(refresh),
+  );
+  const sealed = t(
+    "Its owner lets others use it, but has not disclosed its numbers.",
+    "所有者允许其他机构使用该模型，但未公开模型的数值。",
+  );
+  const about = [
+    [t("Institution", "机构"), model.owner],
+    [t("Sharing", "发布状态"), sharing(model)],
+    [t("Made", "创建时间"), moment(model.created)],
+    [t("Fingerprint", "模型指纹"), h("code", model.id)],
+  ];
+  return [
+    pageHead(
+      model.name,
+      KINDS[model.kind],
+      own && deleteButton(model.name, lost, path, "models"),
+      own &&
+        (model.published
+          ? withdraw
+          : button(t("Publish", "发布"), () => void publish(path), { icon: "globe" })),
+      content &&
+        button(t("Download", "下载"), async () => download(await getFile(`${path}/file`)), {
+          icon: "download",
+        }),
+      model.kind === "tree" ? !content && tableButton(model.id) : scoreButton(model, "primary"),
+    ),
+    h("div.card", facts(about, "small")),
+    !content && notice("info", sealed),
+    content?.tree && [predictionForm(content), treeDrawing(content.tree, content)],
+    content?.scheme && card(t("Its scheme", "评价方案"), schemeListing(content.scheme)),
+  ];
+}
+
+function publish(path) {
+  let disclose = false;
+  const send = () => call("PUT", `${path}/publication`, { disclose }).then(refresh);
+  const setDisclosure = (on) => {
+    disclose = on;
+  };
+  return dialog(t("Publish this model", "发布模型"), () =>
+    form(
+      t("Publish", "发布"),
+      send,
+      h(
+        "p",
+        t(
+          "Every institution on this service will be able to use it on its own tables.",
+          "发布后，本平台的所有机构都可以用它处理各自的数据。",
+        ),
+      ),
+      checkbox(
+        t("Also let them see and download its numbers", "同时允许查看和下载模型的数值"),
+        disclose,
+        setDisclosure,
+      ),
+      h(
+        "small.muted",
+        t("Those numbers can be values from your own table.", "模型的数值可能就是贵机构数据中的原始值。"),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,74 @@
+import { get, post } from "../app/api.js";
+import { count, counted, moment } from "../app/formats.js";
+import { t } from "../app/language.js";
+import { go } from "../app/router.js";
+import { begin, reopen } from "../evaluation/work.js";
+import { button } from "../widgets/controls.js";
+import { notice } from "../widgets/feedback.js";
+import { nameOf } from "../widgets/job-lists.js";
+import { pageHead, tabs } from "../widgets/layout.js";
+import { csvButton, reportButton } from "../widgets/reports.js";
+import { curves } from "./curves.js";
+import { firmness } from "./firmness.js";
+import { medicine } from "./medicine.js";
+import { ranking } from "./ranking.js";
+import { Result } from "./result.js";
+import { sideBySide } from "./side-by-side.js";
+import { sliders } from "./sliders.js";
+
+const TABS = [
+  ["", t("Ranking", "排名"), ranking],
+  ["medicine", t("Medicines", "药品详情"), medicine],
+  ["compare", t("Side by side", "药品对比"), sideBySide],
+  ["indicators", t("Indicators", "指标曲线"), curves],
+  ["weights", t("What if", "调整权重"), sliders],
+  ["firmness", t("How firm", "稳健性"), firmness],
+];
+
+const reopenData = (job) => reopen(job, "data");
+
+export { reopenData as reopen };
+
+export async function open(job, signal) {
+  const result = new Result(await get(`jobs/${job.id}/result`, signal), job);
+  return ([wanted, subject]) => {
+    if (!result.analysed) return [head(result), sealedNotice(result), ranking(result)];
+    const [path, , view] = TABS.find(([name]) => name === wanted) ?? TABS[0];
+    return [
+      head(result),
+      tabs(t("Parts of the result", "结果内容"), `#/${result.address("")}`, TABS, path),
+      view(result, subject),
+    ];
+  };
+}
+
+const isSealed = ({ model }) => !model.indicators && !model.within;
+
+function head(result) {
+  const { job, items, analysed } = result;
+  const indicators = Object.keys(items[0].indicators).length;
+  const size = t(
+    `${counted(items.length, "medicine")} · ${counted(indicators, "indicator")}`,
+    `${count(items.length)} 个药品 · ${indicators} 项指标`,
+  );
+  const analyse = async () => go(`jobs/${(await post("analyses", { job: job.id })).id}`);
+  return pageHead(
+    nameOf(job),
+    [result.model.name, size, moment(job.created)].filter(Boolean).join(" · "),
+    button(t("Edit and run again", "修改后重算"), () => reopen(job, "scheme"), { icon: "edit" }),
+    button(t("Score new medicines", "为新药品评分"), () => begin(null, { model: { id: job.model } }), {
+      icon: "model",
+    }),
+    csvButton(`jobs/${job.id}`),
+    !analysed && !isSealed(result) && button(t("Explain the ranks", "深入分析"), analyse, { icon: "search" }),
+    !isSealed(result) && reportButton(job),
+  );
+}
+
+function sealedNotice(result) {
+  const text = t(
+    "The model's owner has not disclosed its numbers, so there are scores and ranks, but no curves or report.",
+    "该模型的所有者未公开模型的数值，因此只提供得分和排名，不提供评分曲线和报告。",
+  );
+  return isSealed(result) && notice("info", text);
+}

@@ -1,0 +1,155 @@
+import { h, live } from "../app/dom.js";
+import { fixed, NOTHING, percent } from "../app/formats.js";
+import { t, told } from "../app/language.js";
+import { segments, textInput } from "../widgets/controls.js";
+import { badge, notesList } from "../widgets/feedback.js";
+import { Grid } from "../widgets/grid.js";
+import { meter } from "../widgets/layout.js";
+import { intervalText, marked, rankText } from "./result.js";
+
+const LEVELS = [
+  ["dimensions", t("By dimension", "按维度")],
+  ["indicators", t("By indicator", "按指标")],
+];
+
+export function ranking(result) {
+  return [
+    result.byStratum(() => [
+      result.analysed &&
+        h(
+          "section.conclusion",
+          h("h2", t("Conclusion", "结论")),
+          h("p", told(result.stratum, "conclusion") ?? told(result, "conclusion")),
+        ),
+      table(result),
+    ]),
+    notesList(result.notes),
+  ];
+}
+
+function table(result) {
+  let [level, wanted, grid] = ["dimensions", "", null];
+  const matching = () => result.shown.filter(({ id }) => id.toLowerCase().includes(wanted));
+  const holder = live("div", () => {
+    grid = new Grid(
+      t("Ranking", "排名"),
+      [...leadingColumns(result), ...scoreColumns(result, level)],
+      matching(),
+    );
+    return grid.element;
+  });
+  const find = (text) => {
+    wanted = text?.toLowerCase() ?? "";
+    grid.show(matching());
+  };
+  const choose = (chosen) => {
+    level = chosen;
+    holder.redraw();
+  };
+  const label = t("Find a medicine", "查找药品");
+  const key =
+    result.has("rank_low") &&
+    t(
+      "The range holds a medicine's rank in 90% of trials with other weights, rows and gap values.",
+      "排名区间：扰动权重、训练样本和缺失值后，90% 的模拟排名落在此范围内。",
+    );
+  return h(
+    "div.stack.tight",
+    h(
+      "div.spread",
+      h(
+        "div.row",
+        textInput("", find, { "aria-label": label, placeholder: label }),
+        segments(t("Scores shown", "显示的得分"), LEVELS, level, choose),
+      ),
+      key && h("small.muted", key),
+    ),
+    holder,
+  );
+}
+
+function leadingColumns(result) {
+  const text = (key, title, width, cell) =>
+    result.has(key) && { title, width, value: (item) => item[key], cell };
+  const roomy = result.shown.some((item) => item.veto || item.insufficient_evidence);
+  return [
+    {
+      title: t("Rank", "排名"),
+      width: 66,
+      number: true,
+      pinned: true,
+      value: (item) => item.rank,
+      cell: rankText,
+    },
+    {
+      title: t("Medicine", "药品"),
+      width: innerWidth < 600 ? 170 : roomy ? 320 : 240,
+      pinned: true,
+      value: (item) => item.id,
+      cell: (item) => marked(result, item),
+    },
+    text("institution", t("Institution", "机构"), 140, (item) => item.institution),
+    {
+      title: t("Total", "总分"),
+      width: 150,
+      descending: true,
+      value: (item) => item.total,
+      cell: (item) => meter(h("b", fixed(item.total, 2)), item.total / 100),
+    },
+    text("rank_low", t("Likely range of ranks", "排名区间"), 170, (item) =>
+      interval(item, result.ranked.length),
+    ),
+    result.has("chance_first") && {
+      title: t("Chance of first", "居首概率"),
+      width: 116,
+      number: true,
+      descending: true,
+      value: (item) => item.chance_first,
+      cell: (item) => percent(item.chance_first, 0),
+    },
+    text("tier", t("Tier", "推荐等级"), 140, (item) =>
+      item.tier ? badge(item.tier, item.tier === result.tiers?.[0].name ? "good" : null) : NOTHING,
+    ),
+    result.shown.some((item) => item.veto) &&
+      text("veto", t("Vetoed for", "否决理由"), 180, (item) => item.veto ?? ""),
+  ];
+}
+
+function interval({ rank, rank_low: low, rank_high: high }, ranks) {
+  if (low == null) return NOTHING;
+  const at = (place) => `${(100 * (place - 1)) / Math.max(ranks - 1, 1)}%`;
+  const range = h("i.soft", { style: { left: at(low), width: at(high - low + 1) } });
+  return h(
+    "div.meter",
+    h(
+      "span.number",
+      { style: { "min-width": `${2 * String(ranks).length + 1}ch` } },
+      intervalText(low, high),
+    ),
+    h("span.track", range, h("b", { style: { left: at(rank) } })),
+  );
+}
+
+function scoreColumns(result, level) {
+  const byIndicator = level === "indicators";
+  const score = (item, name) => (byIndicator ? item.indicators[name] : result.dimensionScore(item, name));
+  const names = byIndicator
+    ? result.analysed
+      ? result.indicators.map(({ name }) => name)
+      : Object.keys(result.items[0].indicators)
+    : result.dimensions;
+  return names.map((name) => ({
+    title: name,
+    width: Math.min(Math.max(7 * name.replace(/[^ -~]/g, "..").length + 24, 76), 150),
+    number: true,
+    descending: true,
+    value: (item) => score(item, name),
+    cell: (item) => fixed(score(item, name)),
+    decorate: (cell, item) => shade(cell, score(item, name) / 100),
+  }));
+}
+
+/** Darker for a larger part of 1, and never so dark that the text on it is hard to read. */
+export function shade(cell, part) {
+  cell.style.backgroundColor = `hsl(203 60% ${100 - 24 * part * part}%)`;
+}

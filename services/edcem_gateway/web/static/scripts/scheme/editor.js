@@ -1,0 +1,177 @@
+// The scheme editor. The server judges the scheme after every change; the page only shows what it says.
+
+import { fill, h } from "../app/dom.js";
+import { counted } from "../app/formats.js";
+import { t } from "../app/language.js";
+import { button } from "../widgets/controls.js";
+import { failureNotice, notice, problemCount, problemList, status } from "../widgets/feedback.js";
+import { download } from "../widgets/files.js";
+import { addCriteria } from "./adding.js";
+import { chooseScheme, draft } from "./choosing.js";
+import { criterionPath, editable, indicatorsOf, UNCONFIRMED } from "./criteria.js";
+import { Outline } from "./outline.js";
+import { showSettings } from "./settings.js";
+import { deriveWeights } from "./weighting.js";
+
+const PAUSE = 400; // milliseconds without a change, after which typing counts as finished
+
+export class Editor {
+  #earlier = [];
+  #text;
+  #pause = null;
+  #judging = new AbortController();
+  #faults = h("div");
+  #undo = button(t("Undo", "撤销"), () => this.#goBack(), { icon: "undo", class: "quiet", disabled: true });
+
+  /** Says how the scheme stands, for the bar under the page. */
+  verdict = h("div.row", { role: "status" });
+
+  /** `host` is {table, offers, save(scheme), judge(scheme, signal), mend(problem), signal}. */
+  constructor(scheme, columns, host) {
+    Object.assign(this, { scheme: editable(scheme), columns, host });
+    this.#text = JSON.stringify(scheme);
+    this.outline = new Outline(this, (parent) => this.#add(parent));
+    this.element = h("div.stack", this.#toolbar(), this.#faults, this.outline.element);
+    this.judge();
+  }
+
+  /** Whatever a control within `element` has changed is saved and judged. */
+  watch(element) {
+    for (const event of ["input", "change", "click"]) element.addEventListener(event, () => this.#changed());
+    return element;
+  }
+
+  /** Whether the scheme can run. If it cannot, `insist` takes the user to what stands in the way. */
+  async judge(insist) {
+    clearTimeout(this.#pause);
+    this.#pause = null;
+    this.#judging.abort();
+    this.#judging = new AbortController();
+    if (this.host.signal.aborted) return false;
+    this.#showVerdict();
+    try {
+      const found = await this.host.judge(this.scheme, this.#judging.signal);
+      const problems = found.problems.filter(({ code }) => code !== "unconfirmed");
+      const total = (found.total ?? found.problems.length) - found.problems.length + problems.length;
+      this.#showProblems(problems, total);
+      this.#showVerdict(total);
+      if (insist && this.#unconfirmed().length) this.#toUnconfirmed();
+      else if (insist && total) this.#faults.querySelector("ul").focus();
+      return !found.problems.length;
+    } catch (error) {
+      if (error.name !== "AbortError") fill(this.#faults, failureNotice(error));
+      return false;
+    }
+  }
+
+  #changed() {
+    const text = JSON.stringify(this.scheme);
+    if (text === this.#text) return;
+    if (this.#pause === null) this.#earlier.push(this.#text);
+    this.#adopt(text);
+  }
+
+  #adopt(text) {
+    this.#text = text;
+    this.#undo.disabled = !this.#earlier.length;
+    this.host.save(this.scheme);
+    this.outline.showShares();
+    this.#showVerdict();
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => this.judge(), PAUSE);
+  }
+
+  #replace(scheme) {
+    if (!scheme) return;
+    this.#earlier.push(this.#text);
+    this.#show(editable(scheme));
+  }
+
+  #goBack() {
+    this.#show(JSON.parse(this.#earlier.pop()));
+  }
+
+  #show(scheme) {
+    this.scheme = scheme;
+    this.outline.draw();
+    this.#adopt(JSON.stringify(scheme));
+  }
+
+  async #add(parent) {
+    const added = await addCriteria(this, parent);
+    if (!added) return;
+    this.outline.focus(added);
+    this.#changed();
+  }
+
+  #toolbar() {
+    const { table, offers } = this.host;
+    const save = (format) => async () => download(await draft({ scheme: this.scheme, format }));
+    const quiet = (label, icon, action) => button(label, action, { icon, class: "quiet" });
+    const replaceBy = (asking) => () => void asking().then((scheme) => this.#replace(scheme));
+    return h(
+      "div.spread",
+      h(
+        "div.row",
+        button(t("Add", "添加"), () => void this.#add(this.scheme), { icon: "add" }),
+        button(
+          t("Derive weights", "确定权重"),
+          replaceBy(() => deriveWeights(this.scheme, table)),
+          { icon: "scheme" },
+        ),
+        button(t("Scheme settings", "方案设置"), () => void showSettings(this), { icon: "settings" }),
+        this.#undo,
+      ),
+      h(
+        "div.row",
+        quiet(
+          t("Use another scheme", "换用其他方案"),
+          "upload",
+          replaceBy(() => chooseScheme({ offers, withTemplates: true })),
+        ),
+        quiet(t("Save as Excel", "导出 Excel"), "download", save("xlsx")),
+        quiet(t("Save as YAML", "导出 YAML"), "download", save("yaml")),
+      ),
+    );
+  }
+
+  #unconfirmed() {
+    return indicatorsOf(this.scheme).filter(({ better }) => better === UNCONFIRMED);
+  }
+
+  #toUnconfirmed() {
+    this.outline.focus(this.#unconfirmed()[0], ".direction button");
+  }
+
+  /** `total` counts the problems, once the server has answered. */
+  #showVerdict(total) {
+    const waiting = this.#unconfirmed().length;
+    const indicators = indicatorsOf(this.scheme).length;
+    const toConfirm = t(`${counted(waiting, "direction")} to confirm`, `还有 ${waiting} 项指标的方向待确认`);
+    const ready = t(`Ready: ${counted(indicators, "indicator")}`, `方案已就绪，共 ${indicators} 项指标`);
+    fill(
+      this.verdict,
+      waiting > 0 && [
+        status("warn", toConfirm),
+        button(t("Go to the next", "定位到下一项"), () => this.#toUnconfirmed(), { class: "quiet" }),
+      ],
+      total > 0 && status("bad", problemCount(total)),
+      !waiting && total === 0 && status("good", ready),
+      !waiting && total === undefined && h("span.muted", t("Checking…", "正在检查…")),
+    );
+  }
+
+  #showProblems(problems, total) {
+    const action = (problem) => {
+      const path = criterionPath(problem);
+      const open = path
+        ? () => this.outline.open(path)
+        : problem.path
+          ? () => showSettings(this)
+          : () => this.host.mend(problem);
+      return button(t("Put right", "处理"), () => void open(), { class: "quiet" });
+    };
+    this.outline.mark(problems);
+    fill(this.#faults, total > 0 && notice("warn", problemList(problems, total, action)));
+  }
+}
