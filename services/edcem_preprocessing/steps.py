@@ -9,10 +9,13 @@ from edcem.evaluation.scheme_files import load_scheme
 from edcem.files import File
 from edcem.models import load_model
 from edcem.packing import pack
+from edcem.schemes.checking import check_job
 from edcem.schemes.converting import draft_job
-from edcem.schemes.options import DraftOptions
+from edcem.schemes.options import CheckOptions, DraftOptions
 from edcem.tables.request import Layout
 from edcem.trees import preparing
+from edcem.weighting.api import weights_job
+from edcem.weighting.options import WeightOptions
 from edcem_jobs.options import options_of
 from edcem_jobs.worker.inputs import evaluation_model, tree_model
 from edcem_jobs.worker.steps import NewModel, Outcome, Step, Task
@@ -57,6 +60,16 @@ def report(task: Task) -> Outcome:
     return analysis(task) if task.options["of"] == "evaluation" else tree(task)
 
 
+def check(task: Task) -> Outcome:
+    options = options_of(CheckOptions, task.options)
+    return Outcome(check_job(task.file("data"), _rules(task), _layout(task), options))
+
+
+def weights(task: Task) -> Outcome:
+    inputs = task.given("scheme"), task.files("experts"), task.given("data")
+    return Outcome(weights_job(*inputs, _layout(task), options_of(WeightOptions, task.options)))
+
+
 def draft(task: Task) -> Outcome:
     options = options_of(DraftOptions, task.options)
     return Outcome(draft_job(task.given("data"), task.given("scheme"), _layout(task), options))
@@ -93,7 +106,9 @@ STEPS: dict[str, Step] = {
     "evaluation": evaluation,
     "analysis": analysis,
     "report": report,
+    "check": check,
     "draft": draft,
+    "weights": weights,
     "tree": tree,
     "comparison": tree,
     "prediction": prediction,

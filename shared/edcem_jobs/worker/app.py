@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
+import billiard
 from billiard.process import current_process
 from billiard.util import get_logger
 from celery import Celery, signals
@@ -58,6 +59,8 @@ def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None
     gc.collect()
     gc.freeze()
 
+    # Children inherit the warm kernels and the slots. On macOS billiard would spawn them instead.
+    billiard.set_start_method("fork", force=True)
     keeper = Keeper(Store(settings), stage)
     app = _create_app(settings, Claimant(store, stage, steps), keeper)
 

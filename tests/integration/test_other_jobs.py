@@ -1,0 +1,88 @@
+"""Checks, drafts, weights, analyses and reports, each against the core's own answer."""
+
+import io
+import json
+import zipfile
+
+import pytest
+
+import edcem
+from edcem.analysis.api import analyse
+from edcem.evaluation.preprocessing import prepare
+from edcem.evaluation.scoring import score
+from edcem.evaluation.training import train
+from edcem.tables.request import Layout
+from edcem.weighting.api import weights_job
+from edcem.weighting.options import WeightOptions
+from tests.integration.samples import SCHEME, as_csv, evaluation, medicines, patients
+
+
+def test_a_check_succeeds_with_the_problems_and_edits_follow_the_job_into_an_evaluation(north):
+    table = medicines()
+    table[2]["response"] = "3～4"
+    first = north.finish(
+        "/v1/checks", form=[("data", ("t.csv", as_csv(table))), ("scheme", json.dumps(SCHEME))]
+    )
+    assert [problem["cell"] for problem in north.get(f"/v1/jobs/{first['id']}/result").json["problems"]] == [
+        "B4"
+    ]
+    marked = north.run("/v1/checks", {"job": first["id"], "format": "xlsx"})
+    assert marked.headers["Edcem-Result"] == "file"
+    assert zipfile.is_zipfile(io.BytesIO(marked.body))
+    mended = north.finish("/v1/checks", {"job": first["id"], "edits": ["B4=3.5"]})
+    table[2]["response"] = 3.5
+    items = north.run("/v1/evaluations", {"job": mended["id"]}).json["items"]
+    assert items == edcem.evaluate(table, SCHEME).to_dict()["items"]
+
+
+def test_a_draft_comes_from_a_table_or_a_template_as_a_document_or_a_file(north):
+    drafted = north.run("/v1/drafts", {"data": medicines()}).json
+    assert (drafted["origin"], drafted["ready"], drafted["scheme"]["id"]) == ("data", False, "药品")
+    template = north.run("/v1/drafts", {"template": "national-2021", "format": "yaml", "lang": "zh"})
+    assert "可及性" in template.body.decode()
+    assert template.headers["Content-Type"] == "application/yaml"
+
+
+def test_a_study_takes_its_scheme_from_a_workbook_and_shares_only_the_scheme(north, south):
+    workbook = north.run("/v1/drafts", {"scheme": SCHEME, "format": "xlsx"}).body
+    study = north.send(
+        "/v1/studies", form=[("name", "a"), ("invited", "south"), ("scheme", ("s.xlsx", workbook))]
+    )
+    shared = south.get(f"/v1/studies/{study}/scheme").json
+    assert edcem.evaluate(medicines(), shared).model == edcem.evaluate(medicines(), SCHEME).model
+
+
+def test_weights_come_from_the_data_and_experts_sheets_reach_the_worker(north):
+    expected = weights_job(SCHEME, [], medicines(), Layout(), WeightOptions("critic"))
+    assert north.run("/v1/weights", evaluation(method="critic")).json == expected.to_dict()
+    blank = north.finish("/v1/weights", {"scheme": SCHEME, "method": "ahp", "blank": True})["id"]
+    sheet = north.get(f"/v1/jobs/{blank}/result").body
+    job = north.finish(
+        "/v1/weights", form=[("job", blank), ("experts", ("a.xlsx", sheet)), ("experts", ("b.xlsx", sheet))]
+    )
+    assert [each["name"] for each in job["inputs"] if each["role"] == "experts"] == ["a.xlsx", "b.xlsx"]
+    assert job["error"]["code"] == "invalid-input"  # nobody has filled them in
+
+
+def test_an_analysis_is_the_librarys(north):
+    prepared = prepare(medicines(), SCHEME, typed=True)
+    expected = analyse(score(train(prepared), prepared), draws=50, seed=3, items=["M1"]).to_dict()
+    assert north.run("/v1/analyses", evaluation(draws=50, seed=3, items=["M1"])).json == expected
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "of"),
+    [
+        ("analyses", evaluation(draws=20), "evaluation"),
+        ("trees", {"data": patients(), "target": "outcome"}, "tree"),
+        ("comparisons", {"data": patients(), "target": "outcome"}, "comparison"),
+    ],
+)
+def test_a_report_follows_the_job_that_it_names(north, route, body, of):
+    earlier = north.send(f"/v1/{route}", body)
+    job = north.finish("/v1/reports", {"job": earlier, "format": "html", "lang": "zh", "title": "<年度报告>"})
+    assert (job["error"], job["options"]["of"]) == (None, of)
+    report = north.get(f"/v1/jobs/{job['id']}/result")
+    assert "&lt;年度报告&gt;" in report.body.decode()
+    assert report.headers["Content-Disposition"].startswith("attachment")
+    assert "sandbox" in report.headers["Content-Security-Policy"]
