@@ -21,7 +21,8 @@ _TOTAL = re.compile(
     rf"(?:.{{0,20}}[合小总總][计計]|共[计計]|[总總][和数數]|汇总|(?:grand|sub-?)?totals?){_AFTER}"
 )
 _STATISTIC = re.compile(
-    r"(?:.{0,8}(?:平均[值数數分]?|均[值数數])|中位[数數]|[标標][准準]差|最[大小]值|[权權]重|[单單]位|方向|满分|"
+    r"(?:.{0,8}(?:平均.{0,3}|均[值数數]|[权權]重|方向|[总得满]分|排名)|"
+    r"中位[数數]|[标標][准準]差|最[大小]值|[单單]位|名次|(?:average|mean|total)(?:score|value)s?|rank|"
     rf"average|mean|median|standarddeviation|maximum|minimum|weights?|units?|direction){_AFTER}"
 )
 _ABBREVIATION = re.compile(rf"(?:sum|avg|sd|std|stdev|max|min|overall){_AFTER}")  # could be an item's code
@@ -29,14 +30,14 @@ _ABBREVIATION = re.compile(rf"(?:sum|avg|sd|std|stdev|max|min|overall){_AFTER}")
 _ORDINAL = "[一二三四五六七八九十]+"
 _NOTE = re.compile(
     r"```|[#*※†]\D|(?:[注註]|备注|備註|说明|說明|notes?|sources?|remarks?)(?:\d?[:.、\s]|$)"
-    r"|[^\W\d][^:]{0,20}:(?!\d)|.{8,}[。.]$",
+    r"|\d\d?[.、)]\s*[^\W\d].{5}|[^\W\d][^:]{0,20}:(?!\d)|.{8,}[。.]$",
     re.IGNORECASE,
 )
 _CATEGORY = re.compile(rf"{_ORDINAL}(?:[、.]|$)|\({_ORDINAL}\)|.{{1,20}}[类類](?:药物?|药品)?$")
 # These find, in all the names of a column joined into one text, the few that are worth a closer look.
-_CHINESE_HINT = re.compile("[计計总總均位差值重向满注註明:：]")
+_CHINESE_HINT = re.compile("[计計总總均位差值重向分名注註明:：一二三四五六七八九十]")
 _LATIN_HINT = re.compile(
-    r"\0(?:[#*`]|(?i:tot|s(?:u[bm]|d|t[ad]|ou)|gra|av|m(?:e[ad]|ax|in)|wei|uni|dir|ove|not|rem))"
+    r"\0(?:[#*`]|(?i:tot|s(?:u[bm]|d|t[ad]|ou)|gra|av|m(?:e[ad]|ax|in)|wei|uni|dir|ove|not|rem|rank))"
 )
 _DIGITS = re.compile(r"\d+")
 _SAMPLE_ROWS = 200
@@ -146,7 +147,7 @@ class Asides:
         if row in self._merged_across or _NOTE.match(plain(text)):
             return True
         if len(cells) > 1 or column != self._first or len(self._paths) == 1:
-            return False
+            return contents.holds_numbers and bool(re.fullmatch(_ORDINAL, text))
         heads_numbers = contents.holds_numbers and not _DIGITS.search(text[:3])
         return heads_numbers or bool(_CATEGORY.match(plain(text)) and (out_of_place or "、" in text))
 
@@ -197,7 +198,8 @@ class _Contents:
 
     @cached_property
     def _sample(self) -> list[str]:
-        return [cell for cell in self.sheet.shown(self.rows[:_SAMPLE_ROWS], self.column) if not _is_gap(cell)]
+        cells = self.sheet.shown(self.rows[:_SAMPLE_ROWS], self.column)
+        return [cell for cell in cells if not _is_gap(cell) and not _is_telling(cell)]
 
     @cached_property
     def _counts(self) -> Counter[str]:
@@ -217,4 +219,4 @@ def _is_gap(cell: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_telling(name: str) -> bool:
     summary = any(words.fullmatch(fold(name)) for words in (_TOTAL, _STATISTIC, _ABBREVIATION))
-    return summary or bool(_NOTE.match(plain(name)))
+    return summary or bool(_NOTE.match(plain(name)) or re.fullmatch(_ORDINAL, name))

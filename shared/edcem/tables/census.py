@@ -1,6 +1,7 @@
 """The kernels that read numerals and sort a table's cells into kinds.
 
 Python then judges each kind, and never each cell: 12.5元 and 7元 are one kind, a numeral followed by 元.
+No library reads units, separators and full-width digits without a Python call for each cell.
 """
 
 import math

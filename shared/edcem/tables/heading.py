@@ -1,7 +1,7 @@
 """Finds the rows that head a table, and gives each column its name and the groups above it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -118,18 +118,22 @@ class _Search:
         if any(line[column] == cells[column] for line in below for column in words):
             return False
         has_id = any(column is not None for column in id_columns)
+
+        def is_usual(column: int, test: Callable[[str], bool]) -> bool:
+            return 2 * sum(test(line[column]) for line in below) > len(below)
+
+        over_numbers = [
+            c for c in words if not any(map(str.isdigit, cells[c][:2])) and is_usual(c, is_amount)
+        ]
         if self._is_units(row, above):
             # A row of gaps could be a patient who needs a prediction.
-            return bool(words) or has_id or (self.wanted.others and not any("-" in line for line in below))
+            only_dashes = not words and self.wanted.others and not any("-" in line for line in below)
+            return has_id or bool(over_numbers) or only_dashes
         first = next((column for column, cell in enumerate(above[-1]) if cell), len(cells))
-        if any(column > first and not above[-1][column] for column in words) and len(words) > 1:
-            return bool(below)
-        over_numbers = sum(
-            not any(map(str.isdigit, cells[column][:2]))
-            and 2 * sum(is_amount(line[column]) for line in below) > len(below)
-            for column in words
+        under_group = any(c > first and not above[-1][c] and is_usual(c, bool) for c in words)
+        return len(words) > 1 and (
+            under_group or len({cells[c] for c in over_numbers}) >= (1 if has_id else 2)
         )
-        return len(words) > 1 and over_numbers >= (1 if has_id else 2)
 
     def _is_units(self, row: int, above: Sequence[Sequence[str]]) -> bool:
         return bool(above) and all(

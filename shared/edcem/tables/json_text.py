@@ -1,6 +1,7 @@
 """JSON from outside, within limits of size and nesting. Loads no numeric library."""
 
 import codecs
+import json
 import re
 from itertools import accumulate
 from typing import Any
@@ -24,7 +25,7 @@ def load_json(source: bytes | File) -> Any:
     if len(content) > MOST_JSON_BYTES:
         raise too_many_bytes(name, MOST_JSON_BYTES)
     if isinstance(source, File):
-        content = to_utf8(source)[0]
+        content = to_utf8(source, json.detect_encoding(content))[0]
     _check_structure(content, name)
     try:
         return orjson.loads(content.removeprefix(codecs.BOM_UTF8))

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from edcem.files import File
 from edcem.tables.formats import archive, objects
@@ -315,9 +316,20 @@ def test_workbooks_saved_by_libreoffice_give_the_same_table(suffix, tmp_path):
         ("A3", '"2024-03-04"'),
     ]
     assert read_grids(saved, sheet="bad")[0].rows[3] == ["5", "5"]
+    with CalamineWorkbook.from_path(saved) as peer:
+        cells = peer.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert table.values[2].tolist() == [row[3] for row in cells[3:7]]
 
 
 def test_reading_a_file_does_not_import_pandas():
     warm()
     code = "import sys, edcem.tables.warming as w; w.warm(); sys.exit('pandas' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_character_that_the_sample_cuts_in_two_does_not_hide_the_encoding(encoding, shift, monkeypatch):
+    monkeypatch.setattr("edcem.tables.encoding._SAMPLE", 600 + shift)
+    rows = [["名稱", "價格"], ["感冒藥品的有效性與安全性評價" * 40, "12.50"]]
+    assert read_grids(as_csv(rows, encoding=encoding))[0].rows == rows

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from edcem.tables.reading import read_table
+from edcem.tables.reading import read_table, survey_table
 from edcem.tables.request import Field, Request
 from tests.unit.tables.sheets import (
     EVERYTHING,
@@ -21,7 +21,11 @@ ASIDES = [
     ["口服药小计", 1.82],
     ["平均", 0.6, None, 425.8],
     ["Total", 1.82, None, 1703.2],
+    ["平均得分", 0.6, None, 425.8],
+    ["Average score", 0.6, None, 425.8],
+    ["指标权重", 0.1, 0.2, 0.3, 0.4],
     ["一、口服制剂"],
+    ["1. 数据来自说明书"],
     ["清热解毒类"],
     ["注：数据为虚构，仅作示例。"],
     ["制表人：某某", None, "审核人：某某"],
@@ -138,3 +142,20 @@ def test_ids_stay_as_typed():
         ("duplicate-id", "A3"),
         ("formula-error", "A4"),
     ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["a", "b", "class"], ["g", "m", "d"], ["x", "y", "z"], ["x", "y", "z"]],
+        [["a", "b", "class"], ["neg", "neg", "d"], [1.5, 2.5, "z"], [1.2, 3.1, "z"]],
+        [["a", "class", None], ["k", "d", "see note"], ["x", "z", None], ["x", "z", None]],
+    ],
+)
+def test_the_first_patient_is_not_taken_for_a_part_of_the_header(rows):
+    assert survey_table(as_csv(rows), TREE)[0].origin.rows.tolist() == [1, 2, 3]
+
+
+def test_a_numbered_category_is_skipped_with_no_ids_to_go_by():
+    rows = [["序号", *HEADER], ["一", "口服制剂"], *([n, *row] for n, row in enumerate(ROWS))]
+    assert read_table(as_xlsx(rows), EVERYTHING).skipped == [1]

@@ -1,4 +1,7 @@
-"""CSV, with commas, semicolons, tabs or bars."""
+"""CSV, with commas, semicolons, tabs or bars.
+
+The csv module makes an object of each cell; pandas is slow to import, and takes no title or uneven lines.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""OpenDocument workbooks. Repeated rows and cells stay as counts until the sheet's size has been checked."""
+"""OpenDocument workbooks. Repeated rows and cells stay as counts until the sheet's size has been checked.
+
+calamine gives neither the merged ranges nor the percentages of this format.
+"""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,7 @@
-"""The kernel that picks cells out of an xlsx sheet's XML, and strings out of its table of shared strings."""
+"""The kernel that picks cells out of an xlsx sheet's XML, and strings out of its table of shared strings.
+
+calamine hides number formats and valueless formulas, and a stray cell can abort it; openpyxl is too slow.
+"""
 
 import numpy as np
 
