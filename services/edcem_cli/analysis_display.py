@@ -69,11 +69,13 @@ def _firmness(document: "Document") -> dict[Text, Callable[[Entry], object]]:
     columns: dict[Text, Callable[[Entry], object]] = {}
     if "rank_low" in document.columns:
         columns[Text("Range", "名次范围")] = span("")
-        columns[Text("First", "第一的概率")] = lambda item: item["rank_low"] and chance(item["chance_first"])
+        columns[Text("Chance first", "第一的概率")] = lambda item: (
+            item["rank_low"] and chance(item["chance_first"])
+        )
     alone = {
-        "weights": Text("Weights", "仅权重"),
-        "training": Text("Training", "仅样本"),
-        "gaps": Text("Gaps", "仅缺失"),
+        "weights": Text("Weights only", "仅权重"),
+        "training": Text("Training only", "仅样本"),
+        "gaps": Text("Gaps only", "仅缺失"),
     }
     columns |= {name: span(f"{key}_") for key, name in alone.items() if f"{key}_rank_low" in document.columns}
     return columns

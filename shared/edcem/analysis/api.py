@@ -1,15 +1,16 @@
 """The analysis of an evaluation. Each part is worked out when it is first asked for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from edcem.analysis import columns, outline
+from edcem.analysis import outline
 from edcem.analysis.break_even import break_evens
+from edcem.analysis.columns import interval_columns, method_columns, most_accounts, reason_columns
 from edcem.analysis.concluding import conclude
 from edcem.analysis.contests import Contest, find_contests
 from edcem.analysis.cross_checks import cross_check, other_scores
@@ -32,12 +33,15 @@ from edcem.analysis.planning import BUDGET, plan_draws
 from edcem.analysis.reasons import comparison, explanation, places_of
 from edcem.analysis.separation import indicator_findings
 from edcem.arrays import Floats, Integers
-from edcem.documents.document import Column, Document
+from edcem.documents.document import Block, Column, Document
+from edcem.documents.frames import data_frame
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.totals import Hierarchy
-from edcem.evaluation.training import train
 from edcem.language import Text, quoted
 from edcem.problems import Note
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_PAIRED = 50  # the leading items of a stratum, for which every pair's chance is given
 MOST_STRATA = 200  # the largest, which are analysed in full
@@ -49,7 +53,7 @@ def analyse(result: Evaluation, options: AnalysisOptions = _DEFAULTS, **changes:
     """Explain `result`, and test how firm it is. Keywords are those of AnalysisOptions, such as `seed=1`."""
     analysis = Analysis(result, replace(options, **changes))
     for name in analysis.options.items:  # a name that is wrong is refused before any work
-        find_item(result.ids, name)
+        analysis.position(name)
     return analysis
 
 
@@ -57,16 +61,15 @@ def analyse(result: Evaluation, options: AnalysisOptions = _DEFAULTS, **changes:
 class Analysis:
     result: Evaluation
     options: AnalysisOptions
+    _positions: dict[str, int] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<Analysis of {len(self.result.ids):,} items by model {self.result.model.id}>"
 
-    @cached_property
+    @property
     def frozen(self) -> bool:
         """Whether the model was trained on another table than this one."""
-        model, observations = self.result.model, self.result.prepared.observations
-        sizes = np.bincount(observations.stratum[observations.ranked], minlength=len(model.curves))
-        return sizes.tolist() != [one.items for one in model.curves] or train(self.result.prepared) != model
+        return self._contests[0].frozen
 
     @cached_property
     def criteria(self) -> tuple[Branch, ...]:
@@ -80,7 +83,7 @@ class Analysis:
     def sampling(self) -> tuple[Sampling, ...]:
         if "intervals" not in self.options.parts:
             return ()
-        return plan_draws([one for one in self._studied if len(one) > 1], self.options, frozen=self.frozen)
+        return plan_draws([one for one in self._studied if len(one) > 1], self.options)
 
     @cached_property
     def conclusion(self) -> Text:
@@ -104,13 +107,25 @@ class Analysis:
     def notes(self) -> tuple[Note, ...]:
         return (*self.result.notes, *self._limits())
 
+    @cached_property
+    def scores(self) -> "pd.DataFrame":
+        """By id: rank, total, intervals, chances and the other methods' scores, without the indicators."""
+        columns = {**self.result.columns(), **self._firmness}
+        flat = {key: column for key, column in columns.items() if not isinstance(column, Block)}
+        return data_frame(Document("analysis", {}, flat), index="id")
+
+    def position(self, item: str) -> int:
+        """Its row in the result. Here and below, an item is an id, or a part of only one id."""
+        if item not in self._positions:
+            self._positions[item] = find_item(self.result.ids, item)
+        return self._positions[item]
+
     def explain(self, item: str) -> Explanation:
-        """`item` is an id, or a part of only one id."""
-        position = find_item(self.result.ids, item)
+        position = self.position(item)
         return explanation(self._contest_of(position), position)
 
     def compare(self, first: str, second: str) -> Comparison:
-        pair = np.array([find_item(self.result.ids, name) for name in (first, second)])
+        pair = np.array([self.position(name) for name in (first, second)])
         contest, chances = self._contest_of(pair[0]), {}
         if contest is self._contest_of(pair[1]) and self.result.ranks[pair].all() and contest in self._drawn:
             places, drawn = places_of(contest, pair), self._drawn[contest]
@@ -124,7 +139,7 @@ class Analysis:
 
     def columns(self) -> dict[str, Column]:
         """The evaluation's columns, then those of the parts that were asked for."""
-        return dict(self._columns)
+        return {**self.result.columns(), **self._firmness, **self._reasons}
 
     def document(self) -> Document:
         from edcem import __version__
@@ -159,13 +174,13 @@ class Analysis:
         """The JSON document that the command line and HTTP give."""
         return self.document().to_dict()
 
-    @cached_property
+    @property
     def _hierarchy(self) -> Hierarchy:
-        return Hierarchy.of(self.result.scheme)
+        return self._contests[0].hierarchy
 
     @cached_property
     def _contests(self) -> list[Contest]:
-        return find_contests(self.result, self._hierarchy)
+        return find_contests(self.result)
 
     @cached_property
     def _studied(self) -> list[Contest]:
@@ -182,7 +197,7 @@ class Analysis:
     def _drawn(self) -> dict[Contest, dict[Doubt, Outcomes]]:
         if not any(one.draws for one in self.sampling):
             return {}
-        asked = [find_item(self.result.ids, name) for name in self.options.items]
+        asked = [self.position(name) for name in self.options.items]
         return {
             one: self._draw(
                 one, np.flatnonzero((np.arange(len(one)) < MOST_PAIRED) | np.isin(one.items, asked))
@@ -200,9 +215,7 @@ class Analysis:
             elif one.draws:
                 doubts = alone if one.doubt == "together" else {one.doubt}
                 draws = one.draws if len(contest) > 1 else 1
-                drawn[one.doubt] = draw_outcomes(
-                    contest, doubts, draws, self.options, watched, frozen=self.frozen
-                )
+                drawn[one.doubt] = draw_outcomes(contest, doubts, draws, self.options, watched)
         return drawn
 
     @cached_property
@@ -210,16 +223,17 @@ class Analysis:
         return {contest: other_scores(contest) for contest in self._studied if len(contest) > 1}
 
     @cached_property
-    def _columns(self) -> dict[str, Column]:
-        result, parts = self.result, self.options.parts
-        return {
-            **result.columns(),
-            **columns.interval_columns(len(result.ids), self._drawn),
-            **(
-                columns.method_columns(len(result.ids), self._other_scores) if "cross-checks" in parts else {}
-            ),
-            **(columns.reason_columns(result, self._hierarchy, self._studied) if "reasons" in parts else {}),
-        }
+    def _firmness(self) -> dict[str, Column]:
+        count, scores = (
+            len(self.result.ids),
+            self._other_scores if "cross-checks" in self.options.parts else {},
+        )
+        return {**interval_columns(count, self._drawn), **method_columns(count, scores)}
+
+    @cached_property
+    def _reasons(self) -> dict[str, Column]:
+        asked = "reasons" in self.options.parts
+        return reason_columns(self.result, self._hierarchy, self._studied) if asked else {}
 
     def _conclusion(self, contest: Contest) -> Text:
         return conclude(contest, self._drawn.get(contest, {}).get("together"))
@@ -228,7 +242,7 @@ class Analysis:
         parts = self.options.parts if contest in self._studied else ()
         found: dict[str, Any] = {}
         if "indicators" in parts:
-            found["indicators"] = tuple(indicator_findings(contest, self.indicators, frozen=self.frozen))
+            found["indicators"] = tuple(indicator_findings(contest, self.indicators))
         if "tree" in parts:
             from edcem.analysis.thirds import explain_thirds
 
@@ -240,8 +254,8 @@ class Analysis:
         if "break-even" in parts:
             found["break_even"] = tuple(break_evens(contest)) if len(contest) > 1 else ()
         if "leave-one-out" in parts:
-            budget = BUDGET * len(contest) / max(1, sum(map(len, self._studied)))
-            found["leave_one_out"] = leave_one_out(contest, budget, frozen=self.frozen)
+            budget = BUDGET / 2 * len(contest) / max(1, sum(map(len, self._studied)))
+            found["leave_one_out"] = leave_one_out(contest, budget)
         if "cross-checks" in parts:
             found["cross_checks"] = cross_check(contest, self._other_scores.get(contest, {}))
         name = self.result.model.strata[contest.stratum]
@@ -254,9 +268,7 @@ class Analysis:
                 f"共 {count:,} 个类别，仅对最大的 {MOST_STRATA} 个作完整分析。",
             )
             yield Note("many-strata", text)
-        if "reasons" in self.options.parts and len(self.result.ids) > (
-            most := columns.most_accounts(self.result)
-        ):
+        if "reasons" in self.options.parts and len(self.result.ids) > (most := most_accounts(self.result)):
             text = Text(
                 f"Typed values, strengths and lifts are given for the best {most:,} items. "
                 "Name any other to have it explained.",

@@ -12,6 +12,7 @@ from edcem.evaluation.totals import TIE
 from edcem.language import Text, quoted
 
 _HAIR = 1e-7
+_NUDGE = 1e-4
 
 
 def break_evens(contest: Contest) -> Iterator[BreakEven]:
@@ -51,9 +52,12 @@ def _crossing(
         return ratio
 
     with np.errstate(all="ignore"):
-        # Of those that tie for the lead, follow the one that this change favours.
+        # Where several tie for the lead, the least change may decide between them.
         front = np.flatnonzero(contest.ranks == 1)
-        leader = int(front[np.nan_to_num(totals(weight + way * _HAIR, front)).argmax()])
+        nudged = np.nan_to_num(totals(weight + way * _NUDGE, front))
+        leader = int(front[nudged.argmax()])
+        if np.ptp(nudged) > 2 * TIE and 0 <= weight + way * _NUDGE <= 1:
+            return weight, contest.id(leader)
         (a, e), (r, p) = own, rest
         # In the odds u = t / (1 - t), the leader's margin has the sign of this quadratic.
         square = a[leader] * e - a * e[leader]

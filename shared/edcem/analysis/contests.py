@@ -13,6 +13,7 @@ from edcem.evaluation.observations import Observations
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.scheme import Scheme
 from edcem.evaluation.totals import Hierarchy
+from edcem.evaluation.training import train
 from edcem.tables.names import fold
 
 
@@ -22,6 +23,7 @@ class Contest:
 
     result: Evaluation
     hierarchy: Hierarchy
+    frozen: bool  # the model was trained on another table
     stratum: int
     items: Integers  # positions in the table
 
@@ -76,14 +78,21 @@ class Contest:
         return [self.id(place) for place in places]
 
 
-def find_contests(result: Evaluation, hierarchy: Hierarchy) -> list[Contest]:
+def find_contests(result: Evaluation) -> list[Contest]:
     """One for each stratum that has an item in the table, even if none of those is ranked."""
+    hierarchy, frozen = Hierarchy.of(result.scheme), _trained_elsewhere(result)
     members = result.prepared.observations.members()
     return [
-        Contest(result, hierarchy, stratum, _best_first(result, items[result.ranks[items] > 0]))
+        Contest(result, hierarchy, frozen, stratum, _best_first(result, items[result.ranks[items] > 0]))
         for stratum, items in enumerate(members)
         if len(items)
     ]
+
+
+def _trained_elsewhere(result: Evaluation) -> bool:
+    model, observations = result.model, result.prepared.observations
+    sizes = np.bincount(observations.stratum[observations.ranked], minlength=len(model.curves))
+    return sizes.tolist() != [one.items for one in model.curves] or train(result.prepared) != model
 
 
 def _best_first(result: Evaluation, items: Integers) -> Integers:

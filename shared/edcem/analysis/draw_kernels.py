@@ -3,50 +3,76 @@
 import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
+from edcem.evaluation.totals import Hierarchy
 from edcem.kernels import kernel
 
 
-@kernel
-def draw_totals(scores: Floats, weights: Floats, order: Integers, parents: Integers, partial: bool) -> Floats:
-    """(draws, items), from `scores` (draws, indicators, items) and `weights` (draws, nodes - 1).
+def draw_totals(scores: Floats, weights: Floats, tree: Hierarchy, partial: bool) -> Floats:
+    """(draws, items), from `scores` (draws, indicators, items) and `weights` (nodes - 1, draws).
 
     Either may give one draw that serves for all. Weights need not sum to 1. `partial` says that some scores
-    are NaN, which makes each item's weights its own. The rest is a Hierarchy.
+    are NaN, which makes each item's weights its own.
     """
-    draws, (_, indicators, items) = max(len(scores), len(weights)), scores.shape
-    root = len(parents)
-    totals, shares = np.zeros((draws, items)), np.empty(root + 1)
-    sums, present = (
-        np.empty((root + 1 - indicators, items * partial)),
-        np.empty((root + 1 - indicators, items * partial)),
-    )
-    siblings = np.empty(root + 1)
-    for draw in range(draws):
-        score, weight, total = scores[draw % len(scores)], weights[draw % len(weights)], totals[draw]
-        if partial:
-            sums[:], present[:] = 0.0, 0.0
-            for node in order:
-                into, share = parents[node] - indicators, weight[node]
-                for i in range(items):
-                    x = (
-                        score[node, i]
-                        if node < indicators
-                        else sums[node - indicators, i] / present[node - indicators, i]
-                    )
-                    sums[into, i] += 0.0 if np.isnan(x) else share * x
-                    present[into, i] += 0.0 if np.isnan(x) else share
+    if partial:
+        return _partial_totals(scores, weights, tree.order, tree.parents)
+    return _totals(scores, _shares(weights, tree.order, tree.parents))
+
+
+@kernel
+def _shares(weights: Floats, order: Integers, parents: Integers) -> Floats:
+    """Each node's weight in the total: (nodes, draws)."""
+    shape = (len(parents) + 1, weights.shape[1])
+    siblings, shares = np.zeros(shape), np.ones(shape)
+    for node in order:
+        weight, whole = weights[node], siblings[parents[node]]
+        for draw in range(len(weight)):
+            whole[draw] += weight[draw]
+    for node in order[::-1]:
+        weight, whole, mine, above = (
+            weights[node],
+            siblings[parents[node]],
+            shares[node],
+            shares[parents[node]],
+        )
+        for draw in range(len(weight)):
+            mine[draw] = above[draw] * weight[draw] / whole[draw]
+    return shares
+
+
+@kernel
+def _totals(scores: Floats, shares: Floats) -> Floats:
+    _, indicators, items = scores.shape
+    totals = np.zeros((max(len(scores), shares.shape[1]), items))
+    for draw, total in enumerate(totals):
+        score, share = scores[draw % len(scores)], shares[:, draw % shares.shape[1]]
+        for node in range(0, indicators - 3, 4):  # four at a time, to read and write the totals less often
+            a, b, c, d = share[node], share[node + 1], share[node + 2], share[node + 3]
+            w, x, y, z = score[node], score[node + 1], score[node + 2], score[node + 3]
             for i in range(items):
-                total[i] = sums[-1, i] / present[-1, i]
-            continue
-        siblings[:], shares[root] = 0.0, 1.0
+                total[i] += (a * w[i] + b * x[i]) + (c * y[i] + d * z[i])
+        for node in range(indicators - indicators % 4, indicators):
+            for i in range(items):
+                total[i] += share[node] * score[node, i]
+    return totals
+
+
+@kernel
+def _partial_totals(scores: Floats, weights: Floats, order: Integers, parents: Integers) -> Floats:
+    _, indicators, items = scores.shape
+    totals = np.empty((max(len(scores), weights.shape[1]), items))
+    shape = (len(parents) + 1 - indicators, items)
+    sums, present = np.empty(shape), np.empty(shape)
+    for draw, total in enumerate(totals):
+        score, weight = scores[draw % len(scores)], weights[:, draw % weights.shape[1]]
+        sums[:], present[:] = 0.0, 0.0
         for node in order:
-            siblings[parents[node]] += weight[node]
-        for node in order[::-1]:
-            shares[node] = shares[parents[node]] * weight[node] / siblings[parents[node]]
-        for node in range(indicators):
-            share, row = shares[node], score[node]
+            group, into, share = node - indicators, parents[node] - indicators, weight[node]
             for i in range(items):
-                total[i] += share * row[i]
+                x = score[node, i] if group < 0 else sums[group, i] / present[group, i]
+                sums[into, i] += 0.0 if np.isnan(x) else share * x
+                present[into, i] += 0.0 if np.isnan(x) else share
+        for i in range(items):
+            total[i] = sums[-1, i] / present[-1, i]
     return totals
 
 
@@ -80,8 +106,9 @@ def count_outcomes(
         leaders = 0
         for i in range(items):
             leaders += rank[i] == 1
+        part = 1 / leaders
         for i in range(items):
-            firsts[i] += (rank[i] == 1) / leaders
+            firsts[i] += part * (rank[i] == 1)
             duels[0, i] += (rank[0] < rank[i]) + (rank[0] <= rank[i])
         for i in range(items - 1):
             duels[1, i] += (rank[i] < rank[i + 1]) + (rank[i] <= rank[i + 1])
@@ -90,6 +117,6 @@ def count_outcomes(
         for j in range(len(watched)):
             theirs[j] = rank[watched[j]]
         for i in range(len(watched)):
-            mine, wins = theirs[i], pairs[i]
+            mine = theirs[i]
             for j in range(len(watched)):
-                wins[j] += (mine < theirs[j]) + (mine <= theirs[j])
+                pairs[i, j] += np.int32(mine < theirs[j]) + np.int32(mine <= theirs[j])

@@ -30,13 +30,7 @@ class Outcomes:
 
 
 def draw_outcomes(
-    contest: Contest,
-    doubts: Set[Doubt],
-    draws: int,
-    options: AnalysisOptions,
-    watched: Integers,
-    *,
-    frozen: bool,
+    contest: Contest, doubts: Set[Doubt], draws: int, options: AnalysisOptions, watched: Integers
 ) -> Outcomes:
     items = len(contest)
     # Whichever is smaller is kept: how often each item took each rank, or the ranks themselves.
@@ -44,7 +38,7 @@ def draw_outcomes(
     kept = np.empty((draws * (draws <= items), items), np.int32)
     firsts, duels = np.zeros(items), np.zeros((2, items), np.int32)
     pairs, done = np.zeros((len(watched), len(watched)), np.int32), 0
-    for ranks in drawn_ranks(contest, doubts, draws, options, frozen=frozen):
+    for ranks in drawn_ranks(contest, doubts, draws, options):
         count_outcomes(ranks, watched, firsts, duels, pairs, counts)
         if len(kept):
             kept[done : done + len(ranks)] = ranks
@@ -62,20 +56,21 @@ def draw_outcomes(
 
 
 def drawn_ranks(
-    contest: Contest, doubts: Set[Doubt], draws: int, options: AnalysisOptions, *, frozen: bool
+    contest: Contest, doubts: Set[Doubt], draws: int, options: AnalysisOptions
 ) -> Iterator[Codes]:
     """Batches of shape (draws, items). `doubts` are those that are drawn together."""
     tree, items = contest.hierarchy, len(contest)
     random = np.random.default_rng([options.seed, *(doubt in doubts for doubt in DOUBTS)])
-    redrawing = Redrawing(contest, frozen=frozen, gaps="gaps" in doubts, training="training" in doubts)
+    redrawing = Redrawing(contest, gaps="gaps" in doubts, training="training" in doubts)
     size = 4 * (items + len(tree.weights))
     if redrawing.positions:
-        size += len(contest.scheme.columns) * items + len(contest.curves.centres) * frozen
+        size += len(contest.scheme.columns) * items + len(contest.curves.centres) * contest.frozen
     step, partial = max(1, _BATCH // size), bool(np.isnan(contest.scores).any())
     for done in range(0, draws, step):
-        batch, weights = min(step, draws - done), tree.weights[None]
+        batch, weights = min(step, draws - done), tree.weights[:, None].copy()
         if "weights" in doubts:
-            weights = weights * random.uniform(1 - options.spread, 1 + options.spread, (batch, weights.size))
-        totals = draw_totals(redrawing.scores(random, batch), weights, tree.order, tree.parents, partial)
+            luck = random.random((len(weights), batch))
+            weights = luck * (2 * options.spread * weights) + (1 - options.spread) * weights
+        totals = draw_totals(redrawing.scores(random, batch), weights, tree, partial)
         ranks = draw_ranks(totals, totals.argsort(axis=1), TIE)
         yield ranks if len(ranks) == batch else ranks.repeat(batch, axis=0)

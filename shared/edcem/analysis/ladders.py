@@ -70,7 +70,7 @@ def ladder_of(contest: Contest, fields: Sequence[int]) -> Ladder | None:
         [contest.observations.values[fields[0]], *(_marks(contest, at) for at in positions)]
     )
     known = np.unique(known[~np.isnan(known)])
-    if result.model.binary[fields[0]] and np.isin(known, (0, 1)).all():
+    if result.model.forms[fields[0]] == "binary" and np.isin(known, (0, 1)).all():
         known = np.array([0.0, 1.0])
     if all(
         one.kind == "discrete" and isinstance(one.source, Column) and not one.out_of for one in indicators
@@ -117,7 +117,7 @@ def _of_numbers(
 
 
 def _marks(contest: Contest, position: int) -> Floats:
-    """Values that the model or the scheme knows an indicator's columns to take."""
+    """Values that the scheme, or a frozen model, knows an indicator's columns to take."""
     indicator, curves = contest.scheme.indicators[position], contest.curves
     marks = [band.limit for band in indicator.bands[:-1]] + list(_cutoffs(indicator.source))
     source, centres = indicator.source, curves.centres[curves.part(position)]
@@ -125,11 +125,9 @@ def _marks(contest: Contest, position: int) -> Floats:
         return np.array(marks if source.operation == "threshold" or not indicator.bands else [], float)
     if indicator.out_of and not indicator.bands:
         marks += [0, indicator.out_of]
-    elif len(centres) and not indicator.resolution:
+    elif len(centres) and contest.frozen:
         discrete = indicator.kind == "discrete" and isinstance(source, Column)
-        return np.concatenate([marks, centres if discrete else curves.ends[position, :2]])
-    elif len(centres):
-        marks += curves.ends[position, :2].tolist()
+        marks += (centres if discrete else curves.ends[position, :2]).tolist()
     return np.array(marks, float)
 
 

@@ -21,8 +21,8 @@ MOST_REMOVALS = 50
 _OVERHEAD = 5000  # of one retraining alone, in cells
 
 
-def leave_one_out(contest: Contest, budget: float, *, frozen: bool) -> LeaveOneOut:
-    if frozen or not len(contest.curves.centres):
+def leave_one_out(contest: Contest, budget: float) -> LeaveOneOut:
+    if contest.frozen or not len(contest.curves.centres):
         return LeaveOneOut(
             Text(
                 "No item's score depends on the others in this table, so leaving one out reorders nothing.",
@@ -73,9 +73,7 @@ def _totals_without(contest: Contest, place: int) -> Floats:
         np.isnan(contest.scores[:, others]),
     )
     scores[void] = np.nan
-    totals: Floats = draw_totals(
-        scores[None], tree.weights[None], tree.order, tree.parents, bool(void.any())
-    )[0]
+    totals: Floats = draw_totals(scores[None], tree.weights[:, None].copy(), tree, bool(void.any()))[0]
     return totals
 
 

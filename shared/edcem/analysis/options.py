@@ -1,5 +1,6 @@
 """What a user may choose about an analysis. Nothing here loads a numeric library."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 
@@ -21,10 +22,9 @@ class AnalysisOptions:
     spread: float = 0.25  # each weight is drawn within this part of itself, up or down
 
     def __post_init__(self) -> None:
-        items = [self.items] if isinstance(self.items, str | int) else self.items
         parts = self.parts.replace("，", ",").split(",") if isinstance(self.parts, str) else self.parts
-        object.__setattr__(self, "items", tuple(dict.fromkeys(map(str, items))))
-        object.__setattr__(self, "parts", tuple(dict.fromkeys(str(part).strip() for part in parts)))
+        object.__setattr__(self, "items", _names(self.items))
+        object.__setattr__(self, "parts", tuple(filter(None, _names(parts))))
         known = listed(PARTS)
         check(
             self,
@@ -42,3 +42,10 @@ class AnalysisOptions:
         )
         object.__setattr__(self, "spread", float(self.spread))
         object.__setattr__(self, "seed", int(self.seed))
+        object.__setattr__(self, "draws", self.draws and int(self.draws))
+
+
+def _names(given: object) -> tuple[str, ...]:
+    """One name may stand for a list of one."""
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return tuple(dict.fromkeys(str(name).strip() for name in names))

@@ -10,9 +10,9 @@ from edcem.analysis.options import LEAST_DRAWS, AnalysisOptions
 from edcem.language import Text
 from edcem.problems import InputError, Place
 
-# Costs are counted in cells to be clustered. This many take about two seconds.
-BUDGET = 25_000_000
-_MOST_BUDGETS = 50  # for a number of draws that the user chooses
+# Costs are counted in cells to be clustered. This many take about a second.
+BUDGET = 13_000_000
+_MOST_BUDGETS = 100  # for a number of draws that the user chooses
 _MOST_RANKS = 50_000_000  # held at once for the intervals
 _COUNTS = (10_000, 5000, 2000, 1000, 500, 200, 100, 50)
 _MOST_RETRAININGS = 1000
@@ -29,14 +29,12 @@ def retraining_cost(contest: Contest) -> int:
     )
 
 
-def plan_draws(
-    contests: Sequence[Contest], options: AnalysisOptions, *, frozen: bool
-) -> tuple[Sampling, ...]:
+def plan_draws(contests: Sequence[Contest], options: AnalysisOptions) -> tuple[Sampling, ...]:
     """`contests` are those with two items or more."""
     if not contests:
         alone = Text("Not drawn: no two items are ranked together.", "没有可相互比较的药品，未作模拟。")
         return tuple(Sampling(doubt, name, 0, alone) for doubt, name in DOUBTS.items())
-    result = contests[0].result
+    result, frozen = contests[0].result, contests[0].frozen
     weighing = sum(len(one) * (1 + len(one.scheme.indicators) / 100) + 5 for one in contests) * 2
     training = sum(map(retraining_cost, contests))
     if frozen:
@@ -56,7 +54,9 @@ def plan_draws(
     retrainings = options.draws or min(_MOST_RETRAININGS, _affordable(training))
     draws: dict[Doubt, int] = {"weights": options.draws or _affordable(weighing)}
     draws |= {doubt: 0 if doubt in absent else retrainings for doubt in list(DOUBTS)[1:3]}
-    draws["together"] = min(filter(None, draws.values()), default=0)
+    draws["together"] = draws["weights"]
+    if draws["training"] or draws["gaps"]:  # The conclusion rests on these, so they get twice the time.
+        draws["together"] = options.draws or min(_MOST_RETRAININGS, _affordable(training / 2))
     ways = _ways(options.spread, frozen, [DOUBTS[doubt] for doubt in list(DOUBTS)[:3] if draws[doubt]])
     return tuple(
         Sampling(doubt, name, draws[doubt], ways[doubt] if draws[doubt] else absent.get(doubt, _TOO_LARGE))
@@ -65,7 +65,7 @@ def plan_draws(
 
 
 def _affordable(cost: float) -> int:
-    least = LEAST_DRAWS if LEAST_DRAWS * cost <= 2 * BUDGET else 0
+    least = LEAST_DRAWS if LEAST_DRAWS * cost <= 4 * BUDGET else 0
     return next((count for count in _COUNTS if count * cost <= BUDGET), least)
 
 

@@ -29,12 +29,12 @@ class _Holes:
 class Redrawing:
     """With `gaps`, each gap takes a plausible value. With `training`, the training table is sampled again.
 
-    A `frozen` model has no training rows to sample, so the shares of its centres are drawn instead.
+    A frozen model has no training rows to sample, so the shares of its centres are drawn instead.
     """
 
-    def __init__(self, contest: Contest, *, frozen: bool, gaps: bool, training: bool) -> None:
-        self.contest, self.frozen, self.training = contest, frozen, training
-        self.holes = list(_holes(contest, frozen)) if gaps else []
+    def __init__(self, contest: Contest, *, gaps: bool, training: bool) -> None:
+        self.contest, self.training = contest, training
+        self.holes = list(_holes(contest)) if gaps else []
         gappy = {contest.scheme.columns[field][0] for holes in self.holes for field in holes.fields}
         learned = np.flatnonzero(np.diff(contest.curves.starts)).tolist() if training else []
         self.excerpt, self.positions = Excerpt(contest, sorted(gappy)), sorted(gappy.union(learned))
@@ -48,7 +48,7 @@ class Redrawing:
         if draws not in self.schemes:
             self.schemes[draws] = only(contest.scheme, self.positions, draws)
         scheme, values = self.schemes[draws], self._values(random, draws)
-        if self.frozen:
+        if contest.frozen:
             curves = self._shares_redrawn(random, scheme, draws)
         else:
             rows = random.integers(items, size=(draws, items)) if self.training else None
@@ -103,7 +103,7 @@ class Redrawing:
         return Curves(model.items, starts, model.centres[at], shares, scores, ends, model.shifts[positions])
 
 
-def _holes(contest: Contest, frozen: bool) -> Iterator[_Holes]:
+def _holes(contest: Contest) -> Iterator[_Holes]:
     """Donors are the stratum's reported values, or under a frozen model its centres where it has them."""
     scheme, curves, values = contest.scheme, contest.curves, contest.observations.values
     filled = contest.result.prepared.indicators.filled.take(contest.items, axis=1)
@@ -112,7 +112,7 @@ def _holes(contest: Contest, frozen: bool) -> Iterator[_Holes]:
             continue
         position = scheme.columns[fields[0]][0]
         own = len(fields) == 1 and isinstance(scheme.indicators[position].source, Column)
-        if frozen and own and len(centres := curves.centres[curves.part(position)]):
+        if contest.frozen and own and len(centres := curves.centres[curves.part(position)]):
             yield _Holes(fields, places, centres[None], curves.shares[curves.part(position)].cumsum()[:-1])
         elif (reported := ~np.isnan(values[fields[0]])).any():
             yield _Holes(fields, places, values[fields][:, reported], None)

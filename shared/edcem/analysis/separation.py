@@ -8,21 +8,21 @@ import numpy as np
 from edcem.analysis.contests import Contest
 from edcem.analysis.findings import Advice, IndicatorFacts, IndicatorFinding
 from edcem.analysis.reasons import known
-from edcem.analysis.wording import NOTHING, with_unit, written
-from edcem.arrays import Floats, Integers
+from edcem.analysis.wording import NOTHING, points, with_unit, written
+from edcem.arrays import Floats, Integers, Mask
 from edcem.evaluation.curves import score_values
+from edcem.evaluation.scheme import Indicator
 from edcem.evaluation.training import learn_curves
 from edcem.language import Text, quoted
 
 _MOST_POINTS = 200
 _TRIVIAL = 0.05  # a range, as a part of the values
 _WIDE = 25  # points between the scores of such values
-_FLAT = 20  # points across the middle half of the items, where ranks would give 50
+_FLAT = 0.2  # a difference of scores, as a part of what ranks alone would give
+_FAR = 5  # a range with outliers, in interquartile ranges
 
 
-def indicator_findings(
-    contest: Contest, facts: Sequence[IndicatorFacts], *, frozen: bool
-) -> Iterator[IndicatorFinding]:
+def indicator_findings(contest: Contest, facts: Sequence[IndicatorFacts]) -> Iterator[IndicatorFinding]:
     scores = [row[~np.isnan(row)] for row in contest.scores]
     deviations = np.array([row.std() if len(row) and np.ptp(row) else 0.0 for row in scores])
     pulls = deviations * contest.weights.mean(axis=1) if len(contest) else deviations
@@ -41,7 +41,7 @@ def indicator_findings(
             known(contest.means[position]),
             float(deviations[position]),
             float(influences[position]),
-            _advice(contest, position, indicator, row, frozen),
+            _advice(contest, position, indicator, row),
         )
 
 
@@ -71,9 +71,7 @@ def _landmarks(contest: Contest, position: int, facts: IndicatorFacts) -> Floats
     return np.unique([low, high, *centres, *bends])
 
 
-def _advice(
-    contest: Contest, position: int, facts: IndicatorFacts, scores: Floats, frozen: bool
-) -> Advice | None:
+def _advice(contest: Contest, position: int, facts: IndicatorFacts, scores: Floats) -> Advice | None:
     indicator, name = contest.scheme.indicators[position], quoted(facts.name)
     if len(scores) > 1 and not np.ptp(scores):
         text = Text(
@@ -91,8 +89,10 @@ def _advice(
         return None
     advice = None if indicator.resolution else _trivial(facts, values, scores)
     if not advice and facts.kind == "continuous" and not facts.log:
-        advice = _flattened(contest, position, reported)
-    retrain = Text("The model must then be trained again.", "修改后需重新训练模型。") if frozen else NOTHING
+        advice = _flattened(contest, position, facts, reported)
+    retrain = (
+        Text("The model must then be trained again.", "修改后需重新训练模型。") if contest.frozen else NOTHING
+    )
     return advice and replace(advice, text=advice.text + retrain)
 
 
@@ -109,7 +109,7 @@ def _trivial(facts: IndicatorFacts, values: Floats, scores: Floats) -> Advice | 
         steps[-1],
     )
     name, span = quoted(facts.name), f"{np.ptp(scores):.0f}"
-    least, most = (with_unit(written(float(f"{x:.8g}"), facts.unit), facts.unit) for x in (low, high))
+    least, most = _shown(low, facts), _shown(high, facts)
     text = Text(
         f"{name.en} runs only from {least} to {most}, yet its scores differ by {span} points. If so small a "
         f"difference does not matter, set `resolution: {step:g}`, or whatever is the smallest that does.",
@@ -119,34 +119,65 @@ def _trivial(facts: IndicatorFacts, values: Floats, scores: Floats) -> Advice | 
     return Advice("trivial", {"resolution": step}, text)
 
 
-def _flattened(contest: Contest, position: int, reported: np.ndarray) -> Advice | None:
-    indicator, values = contest.scheme.indicators[position], contest.values[position]
-    middle = np.flatnonzero(reported)[np.argsort(values[reported], kind="stable")]
-    middle = middle[len(middle) // 4 : len(middle) - len(middle) // 4]
-    span, (low, high) = np.ptp(contest.scores[position, middle]), values[middle[[0, -1]]]
-    if span >= _FLAT or len(np.unique(values[middle])) < 3:
-        return None
-    least, most = contest.curves.ends[position, :2]
-    if high / 2 - low / 2 > (most / 2 - least / 2) / 10 or len(contest) < contest.curves.items / 2:
-        return None
-    logged = replace(contest.scheme, criteria=(replace(indicator, transform="log"),))
-    better = np.ptp(score_values(logged, learn_curves(logged, values[None]), values[None, middle]))
-    name = quoted(indicator.name)
-    text = Text(
-        f"Outliers have flattened {name.en}: the middle half of the items lie within {span:.1f} points.",
-        f"{name.zh}的评分曲线被极端值压平：居中的一半药品得分仅相差 {span:.1f} 分。",
+def _flattened(contest: Contest, position: int, facts: IndicatorFacts, reported: Mask) -> Advice | None:
+    """Looks for a fifth of the items whose values differ widely, but whose scores hardly do."""
+    order = np.flatnonzero(reported)[np.argsort(contest.values[position, reported], kind="stable")]
+    values, scores, run = (
+        contest.values[position, order],
+        contest.scores[position, order],
+        max(3, len(order) // 5),
     )
-    if (
-        better < max(1.5 * span, span + 5)
-        or (contest.observations.values[contest.hierarchy.owners == position] < 0).any()
-    ):
+    least, most = contest.curves.ends[position, :2]
+    # Under a frozen model, a few items say too little about the curve.
+    if len(order) <= max(run, contest.curves.items / 2):
+        return None
+    halves = values / 2  # against overflow
+    usual = halves[len(order) * 3 // 4] - halves[len(order) // 4]
+    wide = (
+        (halves[run - 1 :] - halves[: 1 - run] >= usual / 4)
+        & (values[: 1 - run] >= least)
+        & (values[run - 1 :] <= most)
+    )
+    spans = np.where(wide, np.abs(scores[run - 1 :] - scores[: 1 - run]), np.inf)
+    first, by_rank = int(spans.argmin()), 100 * (run - 1) / len(order)
+    if not 0 < usual < (most / 2 - least / 2) / _FAR or spans[first] >= _FLAT * by_rank:
+        return None
+    ends, span, name = values[[first, first + run - 1]], spans[first], quoted(facts.name)
+    low, high = (_shown(end, facts) for end in ends)
+    text = Text(
+        f"Outliers have flattened {name.en}: values from {low} to {high} score within {points(span)} points.",
+        f"{name.zh}的评分曲线被极端值压平：从 {low} 到 {high}，得分仅相差 {points(span)} 分。",
+    )
+    indicator, column = contest.scheme.indicators[position], contest.values[position]
+    enough = max(2 * span, _FLAT * by_rank)
+    better = _span(contest, indicator, np.where(reported, column, np.nan), ends)
+    if better >= enough and not contest.frozen:
+        offer = Text(
+            "The outliers are its filled gaps. With `gaps: zero` those stay out of training, "
+            f"and the difference would be {points(better)}.",
+            f"这些极端值来自缺失值的填补。设置 `gaps: zero` 使其不参与训练，可拉开到 {points(better)} 分。",
+        )
+        return Advice("flattened", {"gaps": "zero"}, text + offer)
+    better = _span(contest, replace(indicator, transform="log"), column, ends)
+    negative = (contest.result.prepared.observations.values[contest.hierarchy.owners == position] < 0).any()
+    if negative or better < enough:
         check = Text(
             "Check the extreme values. If they are right, `kind: discrete` scores by rank alone.",
             "请核对极端值；若确实无误，可设置 `kind: discrete`，仅按位次评分。",
         )
         return Advice("flattened", {"kind": "discrete"}, text + check)
     offer = Text(
-        f"With `transform: log` they would span {better:.1f}.",
-        f"设置 `transform: log` 后可拉开到 {better:.1f} 分。",
+        f"With `transform: log` they would differ by {points(better)}.",
+        f"设置 `transform: log` 后可拉开到 {points(better)} 分。",
     )
     return Advice("flattened", {"transform": "log"}, text + offer)
+
+
+def _span(contest: Contest, indicator: Indicator, training: Floats, ends: Floats) -> float:
+    """How far apart two values would score, had `indicator` been trained on `training`."""
+    scheme = replace(contest.scheme, criteria=(indicator,))
+    return float(np.ptp(score_values(scheme, learn_curves(scheme, training[None]), ends[None])))
+
+
+def _shown(value: float, facts: IndicatorFacts) -> str:
+    return with_unit(written(float(f"{value:.8g}"), facts.unit), facts.unit)
