@@ -2,23 +2,17 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from edcem.analysis.options import PARTS, AnalysisOptions
-from edcem.files import File
 from edcem.language import Text
 from edcem.problems import InputError
-from edcem.reports.options import ReportOptions
 from edcem.tables.request import Layout
 from edcem_cli.analysis_display import show_analysis
 from edcem_cli.options import INPUT, REPORTS, layout_options, option, result_options
 from edcem_cli.output import Output
-from edcem_cli.remote import connect, file_or_id
-
-if TYPE_CHECKING:
-    from edcem.documents.document import Document
+from edcem_cli.remote import document_from, file_from, file_or_id
 
 _DEFAULTS = AnalysisOptions()
 
@@ -92,50 +86,22 @@ def command(
     options = AnalysisOptions(items, PARTS if parts is None else parts, draws, seed, spread)  # type: ignore[arg-type]
     if items and parts is None and not output.path and output.format in (None, "table"):
         options = replace(options, parts=("intervals",))  # all that is shown beside the items themselves
+    report = output.report
     if server:
-        document, report = _there(server, data, layout, scheme, model, options, output.report)
-    else:
-        document, report = _here(data, layout, scheme, model, options, output.report)
-    if report:
-        output.save(report)
-    output.deliver(document, show_analysis)
-
-
-def _here(
-    data: Path,
-    layout: Layout,
-    scheme: Path | None,
-    model: Path | None,
-    options: AnalysisOptions,
-    report: ReportOptions | None,
-) -> tuple["Document", File | None]:
+        fields = {"data": data, "scheme": scheme, "model": file_or_id(model), **asdict(options)}
+        if report:
+            output.save(file_from(server, "report", layout, **fields, **asdict(report)))
+        if output.format or not report:
+            output.deliver(document_from(server, "analysis", layout, **fields), show_analysis)
+        return
     from edcem.analysis.api import analyse
     from edcem.evaluation.api import run_stages
     from edcem.models import load_evaluation_model
 
     result = run_stages(data, load_evaluation_model(model) if model else scheme, layout, typed=True)
     analysis = analyse(result, options)
-    if not report:
-        return analysis.document(), None
-    from edcem.reports.api import evaluation_report
+    if report:
+        from edcem.reports.api import evaluation_report
 
-    return analysis.document(), evaluation_report(result, report, analysis)
-
-
-def _there(
-    server: str,
-    data: Path,
-    layout: Layout,
-    scheme: Path | None,
-    model: Path | None,
-    options: AnalysisOptions,
-    report: ReportOptions | None,
-) -> tuple["Document", File | None]:
-    fields = {**asdict(layout), **asdict(options)}
-    with connect(server) as client:
-        job = client.submit("analysis", data=data, scheme=scheme, model=file_or_id(model), **fields)
-        document = client.result(job.id)
-        written = client.run("report", job=job.id, **asdict(report), **fields) if report else None
-    assert not isinstance(document, File)
-    assert isinstance(written, File | None)
-    return document, written
+        output.save(evaluation_report(result, report, analysis))
+    output.deliver(analysis.document(), show_analysis)
