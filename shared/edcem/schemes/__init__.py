@@ -1,0 +1,1 @@
+"""Schemes as people write them: sheets, drafts, templates and checks."""

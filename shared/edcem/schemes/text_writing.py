@@ -1,0 +1,46 @@
+"""A scheme as YAML or JSON that is easy to edit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+import yaml
+
+from edcem.files import File
+from edcem.language import Language, Text
+from edcem.problems import Note
+from edcem.schemes.draft import UNCONFIRMED, Fields, leaves
+
+_TO_CONFIRM = Text(
+    "# A draft. Settle each `better: '?'`, since a wrong direction reverses a ranking:\n"
+    "#   for numbers and yes/no, write higher or lower;\n"
+    "#   with `order`, list the labels best first and delete the `better` line.\n",
+    "# 草稿。请逐一确认 `better: '?'`，方向选错会使排名颠倒：\n"
+    "#   数值和“是/否”指标，填 higher（越高越好）或 lower（越低越好）；\n"
+    "#   带 `order` 的指标，将等级从最好排到最差，再删除 `better` 一行。\n",
+)
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> yaml.MappingNode:
+        """A criterion has a line for each key; labels, bands and the like take one line."""
+        return super().represent_mapping(tag, mapping, False if "name" in mapping else None)
+
+
+def scheme_yaml(fields: Fields, language: Language, notes: Sequence[Note] = ()) -> File:
+    unconfirmed = any(indicator.get("better") == UNCONFIRMED for indicator in leaves(fields))
+    text: str = yaml.dump(
+        fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, default_flow_style=None, width=110
+    )
+    comments = "".join(f"# {note.text.to(language)}\n" for note in notes)
+    return File("scheme.yaml", (comments + _TO_CONFIRM.to(language) * unconfirmed + text).encode())
+
+
+def scheme_json(fields: Fields) -> File:
+    return File("scheme.json", orjson.dumps(fields, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))

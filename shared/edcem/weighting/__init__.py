@@ -1,0 +1,1 @@
+"""Where weights come from: experts (AHP, Delphi), the data (entropy, CRITIC), or both."""

@@ -1,0 +1,115 @@
+"""A scheme's criteria as weighting sees them: families of siblings, found by the names that experts use."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from edcem.evaluation.scheme import Group, Scheme
+from edcem.evaluation.scheme_parsing import parse_scheme
+from edcem.problems import InputError
+from edcem.schemes.draft import Fields
+from edcem.tables.names import fold, plain
+from edcem.tables.units import split_unit
+
+_CODE = r"[a-z]{1,2}\d+(?:[.-]\d+)*|[a-z](?![a-z])|\d+(?:[.-]\d+)*"
+_CODED = (
+    re.compile(rf"\(?(?P<code>{_CODE})[).、:\s]*(?P<name>\D.+)"),
+    re.compile(rf"(?P<name>.{{2,}}?)[\s(]*(?<![a-z])(?P<code>{_CODE})\)?"),
+)
+
+
+@dataclass(eq=False)
+class Criterion:
+    name: str
+    weight: float  # as the scheme has it
+    entry: Fields
+    parent: "Criterion | None" = None
+    children: list["Criterion"] = field(default_factory=list)
+
+    @property
+    def level(self) -> int:
+        return self.parent.level + 1 if self.parent else 0
+
+    def walk(self) -> Iterator["Criterion"]:
+        """All below it, in reading order."""
+        for child in self.children:
+            yield child
+            yield from child.walk()
+
+
+# By criterion: its weight among its siblings, in any scale.
+Weights = Mapping[Criterion, float]
+
+
+class Criteria:
+    def __init__(self, fields: Fields) -> None:
+        """`fields` are tidy. They need not say yet how to score, or which column names the items."""
+        self.root = Criterion(fields.get("name", ""), 1.0, fields)
+        _attach(
+            self.root, parse_scheme({"id": "id", "criteria": [_outline(one) for one in fields["criteria"]]})
+        )
+        self.all = list(self.root.walk())
+        self.indicators = [one for one in self.all if not one.children]
+        self.families = [one for one in (self.root, *self.all) if len(one.children) > 1]
+        self._exact: defaultdict[str, list[Criterion]] = defaultdict(list)
+        self._loose: defaultdict[str, list[Criterion]] = defaultdict(list)
+        for one in self.all:
+            self._exact[fold(one.name)].append(one)
+            for key in spellings(one.name):
+                self._loose[key].append(one)
+
+    def named(self, text: str) -> Sequence[Criterion]:
+        """A group and an indicator may share a name. A code or a unit beside a name is passed over."""
+        if found := self._exact.get(fold(text)):
+            return found
+        return list(dict.fromkeys(one for key in spellings(text) for one in self._loose.get(key, ())))
+
+    def shares(self, weights: Weights) -> dict[Criterion, float]:
+        """Each criterion's part of the total. One that `weights` leaves out keeps the scheme's weight."""
+        shares = {self.root: 1.0}
+        for parent in (self.root, *self.all):
+            shares |= {one: shares[parent] * part for one, part in among_siblings(parent, weights).items()}
+        return shares
+
+
+def among_siblings(parent: Criterion, weights: Weights) -> dict[Criterion, float]:
+    amounts = {one: weights.get(one, one.weight) for one in parent.children}
+    most = max(amounts.values(), default=0)
+    total = sum(amount / most for amount in amounts.values()) if most else 0
+    return {one: amount / most / total if most else 1 / len(amounts) for one, amount in amounts.items()}
+
+
+@lru_cache(maxsize=4096)
+def spellings(text: str) -> tuple[str, ...]:
+    """The name alone and without its code: "B1 安全性" is also 安全性."""
+    return tuple(dict.fromkeys([split_unit(text)[0], *(split_unit(name)[0] for name, _ in _parted(text))]))
+
+
+def codes(text: str) -> set[str]:
+    return {fold(text), *(code for _, code in _parted(text))}
+
+
+def _parted(text: str) -> list[tuple[str, str]]:
+    found = (pattern.fullmatch(plain(text).lower()) for pattern in _CODED if len(text) < 200)
+    return [(match["name"], match["code"]) for match in found if match]
+
+
+def _outline(entry: Fields) -> Fields:
+    """Only what decides a criterion's name and weight."""
+    kept: Fields = {key: entry[key] for key in ("name", "weight") if key in entry}
+    if "criteria" in entry:
+        return {**kept, "criteria": [_outline(one) for one in entry["criteria"]]}
+    try:
+        fixed = parse_scheme({"id": "id", "criteria": [{**entry, "weight": 1}]}).indicators[0].out_of
+    except InputError:
+        fixed = None
+    return {**kept, "kind": "discrete", "better": "higher", "out_of": fixed}
+
+
+def _attach(parent: Criterion, parsed: Scheme | Group) -> None:
+    for entry, one in zip(parent.entry["criteria"], parsed.criteria, strict=True):
+        parent.children.append(child := Criterion(one.name, one.weight, entry, parent))
+        if isinstance(one, Group):
+            _attach(child, one)

@@ -1,0 +1,159 @@
+"""A sheet can say all that YAML can."""
+
+import random
+
+import pytest
+
+from edcem.evaluation.scheme_files import load_scheme
+from edcem.evaluation.scheme_writing import scheme_to_dict
+from edcem.problems import InputError
+from edcem.schemes.converting import draft_job
+from edcem.schemes.options import DraftOptions
+from edcem.tables.names import fold
+from tests.unit.schemes.workbooks import opened
+
+AWKWARD = [
+    *("yes", "no", "无", "-", "/", "007", "1e3", "null", "~", "<5", ">60岁", "≥3", "1-2", "其他", "a > b", "a, b"),
+    *("a; b", "甲、乙", "a / b", "a/b", "A=1", "1:1", "I(1)", "x(0.25)", '5"', '"q"', "“引”", "=1+1", "@x", "+"),
+    *("合计", "注：x", "Veto", "推荐分级", "name", "two\nlines", "a+b", "(", "a|b", "#1", "<r>x</r>", "权重", "3 分"),
+]
+
+
+class Maker:
+    def __init__(self, seed):
+        self.random, self.used = random.Random(seed), set()
+
+    def chance(self, odds=0.3):
+        return self.random.random() < odds
+
+    def word(self):
+        return self.random.choice(AWKWARD) if self.chance() else f"词{self.random.randrange(1000)}"
+
+    def words(self, most=4):
+        return list({fold(word): word for word in (self.word() for _ in range(self.random.randint(1, most)))}.values())
+
+    def name(self):
+        while fold(word := self.word()) in self.used:
+            pass
+        self.used.add(fold(word))
+        return word
+
+    def header(self):
+        return [self.word(), self.word()] if self.chance(0.2) else self.word()
+
+    def number(self):
+        return self.random.choice([self.random.randint(1, 2000), self.random.random(), 0.125, 1e-7, 1.5])
+
+    def maybe(self, **makers):
+        return {key: make() for key, make in makers.items() if self.chance(0.2)}
+
+    def source(self, labels, depth):
+        fields = self.maybe(unit=lambda: self.random.choice(["元", "%", "mg/d", "-"]))
+        if labels and self.chance(0.6):
+            fields[labels] = self.words() if labels == "order" else {word: self.number() for word in self.words()}
+        if depth > 2 or self.chance(0.7):
+            return {"column": self.header(), **fields}
+        merge = self.random.choice(["max", "min", "best", "worst", "mean", "sum", "threshold"])
+        of = [self.header() if self.chance(0.6) else self.source(labels, depth + 1) for _ in range(self.random.randint(1, 3))]
+        cutoffs = {"cutoffs": [self.number(), -self.number()][: self.random.randint(1, 2)]} if merge == "threshold" else {}
+        return {"merge": merge, "of": of, **cutoffs, **fields, **self.maybe(skip_missing=lambda: True)}
+
+    def indicator(self):
+        fields = self.maybe(gaps=lambda: "zero", source_column=self.header)
+        style = self.random.choice([None, None, "order", "values", "points", "bands"])
+        if style == "bands":
+            limits = sorted({self.number() - 1 for _ in range(self.random.randint(0, 3))})
+            bands = [{self.random.choice(["below", "up_to"]): limit, "points": self.number()} for limit in limits]
+            return {**fields, **self.source(None, 0), "bands": [*bands, {"points": 1}]}
+        if style == "points":
+            return {**fields, **self.source(style, 0), "out_of": 1e6}
+        better = "lower" if style == "order" else self.random.choice(["higher", "lower"])
+        learning = self.maybe(transform=lambda: "log", resolution=self.number)
+        kind = self.random.choice(["continuous", "discrete"])
+        return {**fields, **self.source(style, 0), "kind": kind, "better": better, **learning}
+
+    def criteria(self, depth):
+        weighed = self.chance(0.7)
+        return [
+            {"name": self.name(), **({"weight": self.number()} if weighed and self.chance(0.9) else {})}
+            | ({"criteria": self.criteria(depth + 1)} if depth < 4 and self.chance(0.4) else self.indicator())
+            for _ in range(self.random.randint(1, 3))
+        ]
+
+    def veto(self):
+        rule = self.random.choice([{"is": self.words()}, {"above": self.number()}, {"below": -1, "above": 0}])
+        return {"column": self.header(), **rule, **self.maybe(reason=self.word)}
+
+    def scheme(self):
+        return {"id": [self.header() for _ in range(self.random.randint(1, 3))], "criteria": self.criteria(1)} | self.maybe(
+            name=self.word,
+            within=self.header,
+            clusters=lambda: 4,
+            fuzzifier=lambda: 1.5,
+            curve=lambda: "cumulative",
+            vetoes=lambda: [self.veto(), self.veto()],
+            tiers=lambda: [{"name": self.word(), "from": 70.5}, {"name": self.word()}],
+        )
+
+
+def written(scheme, form, language="en"):
+    return draft_job(None, scheme, options=DraftOptions(format=form, lang=language))
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_a_scheme_reads_back_equal_from_its_sheet_and_its_yaml(seed):
+    fields, language = Maker(seed).scheme(), ("en", "zh")[seed % 2]
+    scheme = load_scheme(fields)
+    given = fields if seed % 4 < 2 else scheme_to_dict(scheme)
+    assert load_scheme(written(given, "xlsx", language)) == scheme
+    assert load_scheme(written(given, "yaml", language)) == scheme
+
+
+def test_twenty_levels_read_back():
+    criterion = {"name": "x", "kind": "continuous", "better": "lower"}
+    for level in range(19):
+        criterion = {"name": f"g{level}", "criteria": [criterion]}
+    scheme = load_scheme({"id": "id", "criteria": [criterion]})
+    assert load_scheme(written(scheme, "xlsx", "zh")) == scheme
+
+
+def test_text_that_looks_like_a_formula_stays_text():
+    names = ["=1+1", "+x", "-x", "@x", "{=1}"]
+    scheme = {"name": "=A1", "id": "=id", "criteria": [{"name": name, "order": ["=a", "b"]} for name in names]}
+    found = [cell for row in opened(written(scheme, "xlsx")).active for cell in row if cell.value]
+    assert {cell.data_type for cell in found} == {"s", "n"}
+    assert set(names) <= {cell.value for cell in found}
+
+
+@pytest.mark.parametrize("form", ["xlsx", "yaml"])
+def test_an_unfinished_draft_is_still_unfinished_after_converting(form):
+    criteria = [{"name": "a", "kind": "continuous", "better": "?"}, {"name": "b", "order": ["x", "y"], "better": "?"}, {"name": "c"}]
+    head = draft_job(None, written({"criteria": criteria}, form)).head
+    assert not head["ready"]
+    assert sorted((one["code"], one["path"]) for one in head["problems"]) == [
+        ("missing-key", "criteria[2].better"),
+        ("missing-key", "criteria[2].kind"),
+        ("missing-key", "id"),
+        ("unconfirmed", "criteria[0].better"),
+        ("unconfirmed", "criteria[1].better"),
+    ]
+
+
+@pytest.mark.parametrize("extra", [{"wieght": 2}, {"order": {"a": 1}}, {"of": 3}, {"bands": [1]}, {"criteria": "x"}])
+def test_a_scheme_that_a_sheet_would_lose_part_of_is_not_converted(extra):
+    with pytest.raises(InputError):
+        written({"id": "id", "criteria": [{"name": "a", "kind": "discrete", "better": "lower", **extra}]}, "xlsx")
+
+
+def test_any_value_under_any_key_is_converted_or_refused_but_never_made_valid():
+    junk = ["", "x", "?", 0, -1, True, [], {}, ["a"], [[]], {"a": "b"}, [{}], None]
+    for seed in range(150):
+        maker = Maker(seed)
+        fields = {"id": "id", "criteria": [{"name": "a", **maker.indicator()}], "vetoes": [maker.veto()]}
+        entry = maker.random.choice([fields, fields["criteria"][0], fields["criteria"][0], fields["vetoes"][0]])
+        entry[maker.random.choice(list(entry))] = maker.random.choice(junk)
+        try:
+            scheme = load_scheme(written(fields, "xlsx"))
+        except InputError:
+            continue
+        assert scheme == load_scheme(fields), fields
