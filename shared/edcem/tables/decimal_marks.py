@@ -53,8 +53,9 @@ class DecimalMarks:
             doubted = (COMMA,)
         elif styles[COMMA]:
             # Against the rest of the file, a stray "1,5" is more likely a slip or a list than a decimal.
-            alone = POINT in self._seen or (self._points_expected and column.field.kind == "either")
-            if alone and (2 * commas <= styles.total() or column.field.kind == "either"):
+            unsure = column.field.kind == "either"
+            stray = POINT in self._seen and (unsure or 2 * commas <= styles.total())
+            if stray or (unsure and self._points_expected and _like_choices(column)):
                 doubted = (COMMA, COMMA_OR_GROUP)
             elif styles[COMMA_OR_GROUP] or styles[POINT_OR_GROUP]:
                 column.recount(BY_COMMA)
@@ -75,6 +76,12 @@ class DecimalMarks:
                 for item in column.holding([], plain=True).nonzero()[0].tolist():
                     cells[item] = "." in column.shown(item)
             column.refuse(cells, _in_doubt)
+
+
+def _like_choices(column: Column) -> bool:
+    """1,2 and 2,4 could list the boxes that were ticked; 3,0 and 5,1 could not."""
+    numbers = column.values[column.holding([kind for kind in _numerals(column) if kind.style == COMMA])]
+    return bool(((numbers >= 1) & ((numbers % 1 * 10).round() > numbers // 1)).all())
 
 
 def _holds_hundreds(column: Column) -> bool:

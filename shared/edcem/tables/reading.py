@@ -49,11 +49,11 @@ def read_table(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -
 
 
 def survey_table(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> tuple[Table, Problems]:
-    found = survey(source, request, layout)
+    found = survey(source, request, layout, keep_cells=False)
     return found.table, found.problems
 
 
-def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Survey:
+def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT, keep_cells: bool = True) -> Survey:
     """Only a source that cannot be opened, or is over a limit, raises InputError.
 
     Bad cells are NaN. So is a column that was not found, whose place in `origin.columns` is -1.
@@ -73,6 +73,9 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT) -> Su
     body = Body(sheet, rows.items, faults, notes)
     check_line_lengths(body, heading)
     values, readings = _convert(body, heading, chosen, request.typed)
+    if not keep_cells:  # the cells and a million ids need not be in memory at once
+        sheet = sheet.first_columns(max(chosen.ids, default=-1) + 1)
+        body = replace(body, sheet=sheet)
     ids = read_ids(body, chosen.ids, request.ids[0]) if chosen.ids else []
     table = Table(
         [field.header for field in chosen.fields],

@@ -63,6 +63,13 @@ class Sheet:
             self, cells=self.cells.T, merges=merges, formats=formats, transposed=not self.transposed
         )
 
+    def first_columns(self, count: int) -> Self:
+        """A sheet with at least these columns, which lets go of the others if they are the greater part."""
+        if 2 * count > self.cells.shape[1]:
+            return self
+        formats = None if self.formats is None else self.formats[:, :count].copy()
+        return replace(self, cells=self.cells[:, :count].copy(), formats=formats)
+
     def place(self, row: int, column: int, header: Header = ()) -> Place:
         if self.transposed:
             row, column = column, row

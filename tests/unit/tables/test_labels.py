@@ -135,3 +135,8 @@ def test_the_uci_sets_read_cell_for_cell(reference_data):
 
 def test_one_leading_zero_does_not_make_codes_of_a_column_of_numbers():
     assert column_of([*range(20, 40), "05"], kind="either").values[0, -1] == 5
+
+
+def test_quoted_decimal_commas_are_numbers_unless_they_could_list_choices():
+    assert column_of(["3,0", "1,5"], kind="either").values[0].tolist() == [3, 1.5]
+    assert places_of(*one_column(["1,2", 3], kind="either")) == [("ambiguous-number", "B2")]
