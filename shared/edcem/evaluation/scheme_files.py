@@ -46,10 +46,6 @@ def scheme_for(table: Source, scheme: SchemeSource | None, layout: Layout = FIND
     return draft.scheme
 
 
-def scheme_beside(table: Source) -> Scheme:
-    return scheme_for(table, None)
-
-
 @lru_cache(maxsize=16)
 def scheme_from_json(text: str) -> Scheme:
     """The scheme whose `json` this is."""

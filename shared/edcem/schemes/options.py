@@ -1,12 +1,12 @@
 """The options of checks and drafts. Light, so that the gateway and `--help` can load them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from edcem.files import FilePath
-from edcem.language import LANGUAGES, Language, Text, listed, quoted
-from edcem.problems import InputError, Place
+from edcem.language import LANGUAGES, Language, Text, quoted
+from edcem.option_checks import check, one_of
+from edcem.problems import InputError
 
 TEMPLATES = ("edcem-cpm", "national-2021", "six-plus-one")
 SCHEME_FORMATS = ("json", "yaml", "xlsx")
@@ -19,8 +19,7 @@ class CheckOptions:
     lang: Language = "en"
 
     def __post_init__(self) -> None:
-        require_choice("format", self.format, CHECK_FORMATS)
-        require_choice("lang", self.lang, LANGUAGES)
+        check(self, format=one_of(self.format, CHECK_FORMATS), lang=one_of(self.lang, LANGUAGES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,17 +29,12 @@ class DraftOptions:
     lang: Language = "en"
 
     def __post_init__(self) -> None:
-        if self.template is not None:
-            require_choice("template", self.template, TEMPLATES)
-        require_choice("format", self.format, SCHEME_FORMATS)
-        require_choice("lang", self.lang, LANGUAGES)
-
-
-def require_choice(name: str, value: object, choices: Sequence[str]) -> None:
-    if value not in choices:
-        shown, known = quoted(value), listed(choices, len(choices))
-        text = Text(f"{shown.en} is not one of {known.en}.", f"应为{known.zh}之一，而不是{shown.zh}。")
-        raise InputError.of("bad-option", text, Place(path=name))
+        check(
+            self,
+            template=None if self.template is None else one_of(self.template, TEMPLATES),
+            format=one_of(self.format, SCHEME_FORMATS),
+            lang=one_of(self.lang, LANGUAGES),
+        )
 
 
 def scheme_format(path: FilePath) -> str:

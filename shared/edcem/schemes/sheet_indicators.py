@@ -28,7 +28,8 @@ def read_indicator(outline: Outline, node: Node, path: str) -> Fields:
                 raise NotationError(Text("This cell is too long.", "该单元格的内容过长。"))
             fields = _read(outline, node, key, cells) | fields
         except NotationError as error:
-            fields[key] = cells[0].text
+            # Bands do not change how the table is read, so with a stand-in it can still be checked.
+            fields[key] = [{"points": 1}] if key == "bands" else cells[0].text
             outline.refuse(cells[0], "bad-value", error.text, path + key)
     if fields.get("better") == AS_LISTED:
         fields["better"] = "lower"

@@ -171,7 +171,7 @@ class _Table:
         if key == "cutoffs" and isinstance(value, list):
             return "; ".join(map(notation.write_number, value))
         if key == "order":
-            return notation.write_order(value if isinstance(value, list) else [value])
+            return notation.write_order(value)
         return _literal(value) if key == "unit" else value
 
 

@@ -46,6 +46,8 @@ def _value(key: str, value: Any) -> Any:
         ]
     if key in ("values", "points") and isinstance(value, Mapping):
         return {_text(label): _number(number) for label, number in value.items()}
+    if key == "order" and not isinstance(value, list | tuple):
+        raise _MisshapenError
     if key == "skip_missing":
         return {"true": True, "yes": True, "false": False, "no": False}.get(
             _text(value).lower(), _text(value)

@@ -106,7 +106,7 @@ CHOICES = {
         }
     ),
     "skip_missing": Words({"true": "yes|是|y|√", "false": "no|否|n|×"}),
-    "gaps": Words({"fill": "fill|填补|填充", "zero": "zero|计 0 分|0|0分|零分|计零分"}),
+    "gaps": Words({"fill": "fill|填补|填充", "zero": "zero|计 0 分|0分|零分|计零分"}),
     "transform": Words({"none": "none|不变换|无", "log": "log|取对数|对数|ln"}),
     "curve": Words({"ridit": "ridit|ridit", "cumulative": "cumulative|累积|累计"}),
 }

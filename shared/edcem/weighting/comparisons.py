@@ -19,6 +19,10 @@ from edcem.weighting.pair_lists import read_pair_lists
 
 MOST_COMPARED = 100
 _ROUNDING = 0.06  # 0.13 for 1/8, times 8, is 1.04
+_SAME_NAMES = Text(
+    "A matrix needs the same names across and down, in one order.",
+    "判断矩阵横向与纵向的指标名称及顺序应一致。",
+)
 
 
 @dataclass
@@ -69,8 +73,9 @@ class _Reader:
         for top, line in enumerate(self.rows[:-2]):
             for left in range(len(line) - 2):
                 size = self._size(top, left)
-                if size > 1 and (judged := self._matrix(top, left, size)):
+                if size > 1 or self._is_garbled(top, left):
                     self.in_matrices.update(range(top, top + size + 1))
+                if size > 1 and (judged := self._matrix(top, left, size)):
                     yield judged
 
     def lists(self) -> Iterator[Judgements]:
@@ -115,6 +120,20 @@ class _Reader:
             size += 1
         return size
 
+    def _is_garbled(self, top: int, left: int) -> bool:
+        """Reports a matrix whose first names across and down differ, which would otherwise be passed over."""
+        across, down = (
+            self.rows[top][left + 1 : left + 3],
+            [line[left] for line in self.rows[top + 1 : top + 3]],
+        )
+        sides = (
+            all(map(self._is_name, side)) and any(map(self.criteria.named, side)) for side in (across, down)
+        )
+        if self.rows[top + 1][left + 1] != "1" or not all(sides):
+            return False
+        self.problems.append(self.sheet.problem("incomplete-matrix", _SAME_NAMES, top, left))
+        return True
+
     def _is_name(self, text: str) -> bool:
         return bool(self.criteria.named(text)) or (any(map(str.isalpha, text)) and not text[0].isdigit())
 
@@ -124,7 +143,7 @@ class _Reader:
     def _matrix(self, top: int, left: int, size: int) -> Judgements | None:
         cells = [line[left + 1 : left + size + 1] for line in self.rows[top + 1 : top + size + 1]]
         diagonal = [amount(cells[at][at]) for at in range(size)]
-        # A working table, such as the matrix with its columns scaled to sum to 1, or no table of numbers at all.
+        # A working table, such as the matrix with its columns scaled to sum to 1, or one with no numbers.
         if all(one and 0 < one[0] < 1 for one in diagonal) or not any(
             map(str.isdigit, "".join(map("".join, cells)))
         ):
@@ -173,10 +192,7 @@ class _Reader:
                 return []
         if unused:
             missing = listed(unused)
-            text = Text(
-                f"This matrix lacks {missing.en}. It needs the same names across and down.",
-                f"该判断矩阵缺少{missing.zh}。其横向与纵向的指标名称应一致。",
-            )
+            text = Text(f"This matrix lacks {missing.en}.", f"该判断矩阵缺少{missing.zh}。") + _SAME_NAMES
             self.problems.append(self.sheet.problem("incomplete-matrix", text, top, left))
             return []
         return [member for member in members if member]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from edcem.language import LANGUAGES, Language, Text
+from edcem.option_checks import check, one_of, whole
 from edcem.problems import InputError, Place
-from edcem.schemes.options import SCHEME_FORMATS, require_choice
+from edcem.schemes.options import SCHEME_FORMATS
 
 EXPERT_METHODS = ("ahp", "delphi")
 DATA_METHODS = ("entropy", "critic")
@@ -30,22 +31,22 @@ class WeightOptions:
     lang: Language = "en"
 
     def __post_init__(self) -> None:
-        require_choice("method", self.method, METHODS)
-        require_choice("combine", self.combine, COMBINATIONS)
-        require_choice("scaling", self.scaling, SCALINGS)
-        require_choice("format", self.format, SCHEME_FORMATS)
-        require_choice("lang", self.lang, LANGUAGES)
-        if not 0 <= self.expert_share <= 1:
-            text = Text("The experts' share must be from 0 to 1.", "专家权重所占比例应在 0 至 1 之间。")
-            raise bad_option("expert_share", text)
+        check(
+            self,
+            method=one_of(self.method, METHODS),
+            combine=one_of(self.combine, COMBINATIONS),
+            expert_share=None if 0 <= self.expert_share <= 1 else Text("from 0 to 1", "介于 0 与 1 之间的数"),
+            scaling=one_of(self.scaling, SCALINGS),
+            invited=None if self.invited is None else whole(self.invited, 1, 100_000),
+            format=one_of(self.format, SCHEME_FORMATS),
+            lang=one_of(self.lang, LANGUAGES),
+        )
         if self.expert_share != 0.5 and self.combine != "mean":
             text = Text(
                 "The experts' share applies to a mean. Set `combine` to mean.",
                 "专家权重所占比例仅用于加权平均，请将 `combine` 设为 mean。",
             )
             raise bad_option("expert_share", text)
-        if self.invited is not None and self.invited < 1:
-            raise bad_option("invited", Text("At least one expert is invited.", "邀请的专家至少为 1 位。"))
         if self.blank and self.by_experts not in EXPERT_METHODS:
             text = Text("Only ahp and delphi have a questionnaire.", "只有 ahp 和 delphi 方法有问卷。")
             raise bad_option("blank", text)

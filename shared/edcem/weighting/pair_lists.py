@@ -88,7 +88,7 @@ def read_pair_lists(
 
 
 def _siblings(line: Sequence[str], criteria: Criteria) -> tuple[tuple[int, Criterion], ...] | None:
-    """The first two siblings that the row names, with their columns. Its group's name may come before them."""
+    """The first two siblings that the row names, with their columns. A row of three heads a table."""
     named = [
         (at, one)
         for at, cell in enumerate(line)
@@ -96,7 +96,9 @@ def _siblings(line: Sequence[str], criteria: Criteria) -> tuple[tuple[int, Crite
         for one in criteria.named(cell)
     ][:12]
     pairs = ((a, b) for b in named for a in reversed(named) if a[0] < b[0] and a[1] is not b[1])
-    return next(((a, b) for a, b in pairs if a[1].parent is b[1].parent), None)
+    found = next(((a, b) for a, b in pairs if a[1].parent is b[1].parent), None)
+    family = {one for _, one in named if found and one.parent is found[0][1].parent}
+    return found if len(family) == 2 else None
 
 
 def _chosen(

@@ -143,7 +143,7 @@ class _Table:
         return at, found[min(before + repeated, len(found) - 1)]
 
     def _titles(self, first: int, names: int) -> list[str]:
-        """The nearest line above the criteria that heads what is beside them; one that names experts, if any."""
+        """The line above the criteria that names the experts, or says what each column holds."""
         above = [line for line in self.rows[:first] if any(line[names + 1 :])]
         naming = [
             line for line in above if any(EXPERT_WORD.fullmatch(fold(cell)) for cell in line[: names + 1])

@@ -13,7 +13,10 @@ from tests.unit.schemes.workbooks import opened, saved, workbook
 
 SCHEME = {
     "id": "药品",
-    "criteria": [{"name": "费用", "kind": "continuous", "better": "lower"}, {"name": "证据", "order": ["高", "低"]}],
+    "criteria": [
+        {"name": "费用", "kind": "continuous", "better": "lower"},
+        {"name": "证据", "order": ["高", "低"]},
+    ],
 }
 MESSY = """
 虚构药品一览
@@ -40,7 +43,10 @@ def test_the_table_comes_back_as_it_was_understood():
         ("D", None, None),
     ]
     assert found["skipped"] == [{"row": 1, "text": "虚构药品一览"}, {"row": 6, "text": "合计"}]
-    assert [(one["cell"], one["item"], one["position"]) for one in found["problems"]] == [("B4", 1, 1), ("C4", 1, 2)]
+    assert [(one["cell"], one["item"], one["position"]) for one in found["problems"]] == [
+        ("B4", 1, 1),
+        ("C4", 1, 2),
+    ]
     assert (found["ok"], found["total"], found["header_rows"]) == (False, 2, [2])
 
 
@@ -50,7 +56,7 @@ def test_a_table_is_mended_by_edits_or_by_sending_its_rows_back():
     assert found["ok"]
     keys = [column["key"] for column in found["columns"]]
     records = [dict(zip(keys, row["cells"], strict=True)) for row in found["rows"]]
-    assert edcem.evaluate(records, SCHEME).scores["rank"].idxmin() == "乙"
+    assert edcem.evaluate(records, SCHEME).scores["rank"].to_dict() == {"甲": 1, "乙": 1, "丙": 3}
 
 
 def test_a_problem_in_a_turned_table_has_its_own_cell_and_the_turned_position():
@@ -87,7 +93,13 @@ def test_a_large_table_keeps_its_first_rows_and_those_with_problems(monkeypatch)
 def test_the_marked_copy_explains_each_bad_cell_and_can_be_mended():
     scheme = "药品名称列|药品\n指标|类型|方向|等级\n费用|连续|待确认\n证据|||高>低"
     book = opened(check_job(workbook(["A1:D1"], 数据=MESSY, 方案=scheme), None, options=MARK))
-    marks = {(sheet.title, cell.coordinate): cell.comment.text for sheet in book for row in sheet for cell in row if cell.comment}
+    marks = {
+        (sheet.title, cell.coordinate): cell.comment.text
+        for sheet in book
+        for row in sheet
+        for cell in row
+        if cell.comment
+    }
     assert list(marks) == [("数据", "B4"), ("数据", "C4"), ("方案", "C3")]
     assert "“底”" in marks["数据", "C4"]
     assert book["数据"]["B4"].fill.fgColor.rgb == "FFFFC7CE"
@@ -99,4 +111,9 @@ def test_the_marked_copy_explains_each_bad_cell_and_can_be_mended():
 def test_a_marked_copy_of_a_csv_file_keeps_text_as_text():
     table = File("t.csv", "药品,费用,证据\n007,1.5,=高\n=1+1,2,低\n".encode())
     sheet = opened(check_job(table, SCHEME, options=MARK)).active
-    assert [(cell.value, cell.data_type) for cell in (*sheet[2], sheet["A3"])] == [("007", "s"), (1.5, "n"), ("=高", "s"), ("=1+1", "s")]
+    assert [(cell.value, cell.data_type) for cell in (*sheet[2], sheet["A3"])] == [
+        ("007", "s"),
+        (1.5, "n"),
+        ("=高", "s"),
+        ("=1+1", "s"),
+    ]

@@ -53,7 +53,11 @@ def test_a_draft_is_refused_until_every_direction_and_order_is_confirmed(tmp_pat
 
 def confirm(sheet):
     """Choose the first entry of each drop-down list, or the last where there are labels."""
-    (rule,) = [one for one in sheet.data_validations.dataValidation if "," in one.formula1 and one.formula1.count(",") == 2]
+    (rule,) = [
+        one
+        for one in sheet.data_validations.dataValidation
+        if "," in one.formula1 and one.formula1.count(",") == 2
+    ]
     choices = rule.formula1.strip('"').split(",")
     for row in sheet.iter_rows():
         for cell in row:
@@ -74,7 +78,9 @@ def test_a_draft_evaluates_once_its_drop_down_lists_are_used(language):
 def test_a_template_is_a_workbook_that_evaluates_once_it_is_filled_in(template, language):
     book = opened(draft_job(None, None, options=DraftOptions(template, "xlsx", language)))
     confirm(book.active)
-    examples = list(leaves(draft_job(None, None, options=DraftOptions(template, lang=language)).head["scheme"]))
+    examples = list(
+        leaves(draft_job(None, None, options=DraftOptions(template, lang=language)).head["scheme"])
+    )
     for at in range(3):
         book.worksheets[1].append([f"M{at}", *(one.get("order", range(3))[at] for one in examples)])
     assert edcem.evaluate(saved(book)).scores["rank"].tolist() == [3, 2, 1]
@@ -99,9 +105,13 @@ def test_a_table_whose_medicines_run_across_is_drafted_by_its_rows():
 
 
 def test_weights_in_headers_and_columns_of_sources_are_taken_up():
-    draft = draft_scheme([{"药品": "甲", "费用(0.7)": 1.5, "疗效(0.3)": 2.5}, {"药品": "乙", "费用(0.7)": 2, "疗效(0.3)": 1}])
+    draft = draft_scheme(
+        [{"药品": "甲", "费用(0.7)": 1.5, "疗效(0.3)": 2.5}, {"药品": "乙", "费用(0.7)": 2, "疗效(0.3)": 1}]
+    )
     assert [(one["name"], one["weight"]) for one in draft["criteria"]] == [("费用", 0.7), ("疗效", 0.3)]
-    draft = draft_scheme([{"药品": "甲", "费用": 1.5, "费用来源": "挂网价"}, {"药品": "乙", "费用": 2, "费用来源": "零售价"}])
+    draft = draft_scheme(
+        [{"药品": "甲", "费用": 1.5, "费用来源": "挂网价"}, {"药品": "乙", "费用": 2, "费用来源": "零售价"}]
+    )
     assert [(one["name"], one["source_column"]) for one in draft["criteria"]] == [("费用", "费用来源")]
 
 
@@ -109,4 +119,6 @@ def test_a_yaml_scheme_comes_back_as_json_with_numbers_as_numbers():
     text = b"id: m\ncriteria:\n  - {name: 7, weight: 2, values: {yes: 1.5, no: 0}, better: higher}"
     head = draft_job(None, File("s.yaml", text)).head
     assert head["ready"]
-    assert head["scheme"]["criteria"] == [{"name": "7", "weight": 2, "values": {"yes": 1.5, "no": 0}, "better": "higher"}]
+    assert head["scheme"]["criteria"] == [
+        {"name": "7", "weight": 2, "values": {"yes": 1.5, "no": 0}, "better": "higher"}
+    ]

@@ -13,9 +13,55 @@ from edcem.tables.names import fold
 from tests.unit.schemes.workbooks import opened
 
 AWKWARD = [
-    *("yes", "no", "无", "-", "/", "007", "1e3", "null", "~", "<5", ">60岁", "≥3", "1-2", "其他", "a > b", "a, b"),
-    *("a; b", "甲、乙", "a / b", "a/b", "A=1", "1:1", "I(1)", "x(0.25)", '5"', '"q"', "“引”", "=1+1", "@x", "+"),
-    *("合计", "注：x", "Veto", "推荐分级", "name", "two\nlines", "a+b", "(", "a|b", "#1", "<r>x</r>", "权重", "3 分"),
+    *(
+        "yes",
+        "no",
+        "无",
+        "-",
+        "/",
+        "007",
+        "1e3",
+        "null",
+        "~",
+        "<5",
+        ">60岁",
+        "≥3",
+        "1-2",
+        "其他",
+        "a > b",
+        "a, b",
+    ),
+    *(
+        "a; b",
+        "甲、乙",
+        "a / b",
+        "a/b",
+        "A=1",
+        "1:1",
+        "I(1)",
+        "x(0.25)",
+        '5"',
+        '"q"',
+        "“引”",
+        "=1+1",
+        "@x",
+        "+",
+    ),
+    *(
+        "合计",
+        "注：x",
+        "Veto",
+        "推荐分级",
+        "name",
+        "two\nlines",
+        "a+b",
+        "(",
+        "a|b",
+        "#1",
+        "<r>x</r>",
+        "权重",
+        "3 分",
+    ),
 ]
 
 
@@ -30,7 +76,9 @@ class Maker:
         return self.random.choice(AWKWARD) if self.chance() else f"词{self.random.randrange(1000)}"
 
     def words(self, most=4):
-        return list({fold(word): word for word in (self.word() for _ in range(self.random.randint(1, most)))}.values())
+        return list(
+            {fold(word): word for word in (self.word() for _ in range(self.random.randint(1, most)))}.values()
+        )
 
     def name(self):
         while fold(word := self.word()) in self.used:
@@ -50,12 +98,21 @@ class Maker:
     def source(self, labels, depth):
         fields = self.maybe(unit=lambda: self.random.choice(["元", "%", "mg/d", "-"]))
         if labels and self.chance(0.6):
-            fields[labels] = self.words() if labels == "order" else {word: self.number() for word in self.words()}
+            fields[labels] = (
+                self.words() if labels == "order" else {word: self.number() for word in self.words()}
+            )
         if depth > 2 or self.chance(0.7):
             return {"column": self.header(), **fields}
         merge = self.random.choice(["max", "min", "best", "worst", "mean", "sum", "threshold"])
-        of = [self.header() if self.chance(0.6) else self.source(labels, depth + 1) for _ in range(self.random.randint(1, 3))]
-        cutoffs = {"cutoffs": [self.number(), -self.number()][: self.random.randint(1, 2)]} if merge == "threshold" else {}
+        of = [
+            self.header() if self.chance(0.6) else self.source(labels, depth + 1)
+            for _ in range(self.random.randint(1, 3))
+        ]
+        cutoffs = (
+            {"cutoffs": [self.number(), -self.number()][: self.random.randint(1, 2)]}
+            if merge == "threshold"
+            else {}
+        )
         return {"merge": merge, "of": of, **cutoffs, **fields, **self.maybe(skip_missing=lambda: True)}
 
     def indicator(self):
@@ -63,7 +120,9 @@ class Maker:
         style = self.random.choice([None, None, "order", "values", "points", "bands"])
         if style == "bands":
             limits = sorted({self.number() - 1 for _ in range(self.random.randint(0, 3))})
-            bands = [{self.random.choice(["below", "up_to"]): limit, "points": self.number()} for limit in limits]
+            bands = [
+                {self.random.choice(["below", "up_to"]): limit, "points": self.number()} for limit in limits
+            ]
             return {**fields, **self.source(None, 0), "bands": [*bands, {"points": 1}]}
         if style == "points":
             return {**fields, **self.source(style, 0), "out_of": 1e6}
@@ -85,7 +144,10 @@ class Maker:
         return {"column": self.header(), **rule, **self.maybe(reason=self.word)}
 
     def scheme(self):
-        return {"id": [self.header() for _ in range(self.random.randint(1, 3))], "criteria": self.criteria(1)} | self.maybe(
+        return {
+            "id": [self.header() for _ in range(self.random.randint(1, 3))],
+            "criteria": self.criteria(1),
+        } | self.maybe(
             name=self.word,
             within=self.header,
             clusters=lambda: 4,
@@ -119,7 +181,11 @@ def test_twenty_levels_read_back():
 
 def test_text_that_looks_like_a_formula_stays_text():
     names = ["=1+1", "+x", "-x", "@x", "{=1}"]
-    scheme = {"name": "=A1", "id": "=id", "criteria": [{"name": name, "order": ["=a", "b"]} for name in names]}
+    scheme = {
+        "name": "=A1",
+        "id": "=id",
+        "criteria": [{"name": name, "order": ["=a", "b"]} for name in names],
+    }
     found = [cell for row in opened(written(scheme, "xlsx")).active for cell in row if cell.value]
     assert {cell.data_type for cell in found} == {"s", "n"}
     assert set(names) <= {cell.value for cell in found}
@@ -127,7 +193,11 @@ def test_text_that_looks_like_a_formula_stays_text():
 
 @pytest.mark.parametrize("form", ["xlsx", "yaml"])
 def test_an_unfinished_draft_is_still_unfinished_after_converting(form):
-    criteria = [{"name": "a", "kind": "continuous", "better": "?"}, {"name": "b", "order": ["x", "y"], "better": "?"}, {"name": "c"}]
+    criteria = [
+        {"name": "a", "kind": "continuous", "better": "?"},
+        {"name": "b", "order": ["x", "y"], "better": "?"},
+        {"name": "c"},
+    ]
     head = draft_job(None, written({"criteria": criteria}, form)).head
     assert not head["ready"]
     assert sorted((one["code"], one["path"]) for one in head["problems"]) == [
@@ -139,10 +209,14 @@ def test_an_unfinished_draft_is_still_unfinished_after_converting(form):
     ]
 
 
-@pytest.mark.parametrize("extra", [{"wieght": 2}, {"order": {"a": 1}}, {"of": 3}, {"bands": [1]}, {"criteria": "x"}])
+@pytest.mark.parametrize(
+    "extra", [{"wieght": 2}, {"order": {"a": 1}}, {"of": 3}, {"bands": [1]}, {"criteria": "x"}]
+)
 def test_a_scheme_that_a_sheet_would_lose_part_of_is_not_converted(extra):
     with pytest.raises(InputError):
-        written({"id": "id", "criteria": [{"name": "a", "kind": "discrete", "better": "lower", **extra}]}, "xlsx")
+        written(
+            {"id": "id", "criteria": [{"name": "a", "kind": "discrete", "better": "lower", **extra}]}, "xlsx"
+        )
 
 
 def test_any_value_under_any_key_is_converted_or_refused_but_never_made_valid():
@@ -150,7 +224,9 @@ def test_any_value_under_any_key_is_converted_or_refused_but_never_made_valid():
     for seed in range(150):
         maker = Maker(seed)
         fields = {"id": "id", "criteria": [{"name": "a", **maker.indicator()}], "vetoes": [maker.veto()]}
-        entry = maker.random.choice([fields, fields["criteria"][0], fields["criteria"][0], fields["vetoes"][0]])
+        entry = maker.random.choice(
+            [fields, fields["criteria"][0], fields["criteria"][0], fields["vetoes"][0]]
+        )
         entry[maker.random.choice(list(entry))] = maker.random.choice(junk)
         try:
             scheme = load_scheme(written(fields, "xlsx"))

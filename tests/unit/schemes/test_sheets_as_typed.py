@@ -37,7 +37,9 @@ def refusal(text, merges=()):
 
 
 def shares(scheme):
-    return dict(zip((one.name for one in scheme.indicators), Hierarchy.of(scheme).shares_of_total(), strict=False))
+    return dict(
+        zip((one.name for one in scheme.indicators), Hierarchy.of(scheme).shares_of_total(), strict=False)
+    )
 
 
 def one(**cells):
@@ -58,7 +60,9 @@ Level 1|Weight (%)|Level 2|Weight (%)|Type|Direction|Labels
 ||严重程度|25%|Discrete|lower|无, 轻, 重
 经济性|40%|费用|100%|Continuous|Lower|
 """,
-    "global weights at each level": PAPER.replace("0.75", "0.45").replace("0.25", "0.15").replace("费用|1", "费用|0.4"),
+    "global weights at each level": PAPER.replace("0.75", "0.45")
+    .replace("0.25", "0.15")
+    .replace("费用|1", "费用|0.4"),
     "global weights for the indicators alone": """
 维度|指标|权重|类型|方向|等级
 安全性|发生率|0.45|连续|↓|
@@ -164,13 +168,26 @@ def test_a_selection_table_gives_a_row_to_each_label_or_band():
 
 
 @pytest.mark.parametrize(
-    "text", ["<60=1; <80=3; 其他=5", "≥80：5分；≥60：3分；＜60：1分", "60≤x<80=3; x<60=1; x>=80=5", "[0,60)=1; [60,80)=3; [80,100]=5"]
+    "text",
+    [
+        "<60=1; <80=3; 其他=5",
+        "≥80：5分；≥60：3分；＜60：1分",
+        "60≤x<80=3; x<60=1; x>=80=5",
+        "[0,60)=1; [60,80)=3; [80,100]=5",
+    ],
 )
 def test_bands_may_be_typed_in_any_order_and_notation(text):
-    assert read(one(分档=text)).indicators[0].bands == (Band(60, False, 1), Band(80, False, 3), Band(float("inf"), True, 5))
+    assert read(one(分档=text)).indicators[0].bands == (
+        Band(60, False, 1),
+        Band(80, False, 3),
+        Band(float("inf"), True, 5),
+    )
 
 
-@pytest.mark.parametrize(("text", "said"), [("0~10=1; 10~20=2", "two bands"), ("<10=1; >10=2", "no band"), ("≥80=5; ≥60=3", "no band")])
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("0~10=1; 10~20=2", "two bands"), ("<10=1; >10=2", "no band"), ("≥80=5; ≥60=3", "no band")],
+)
 def test_a_value_in_two_bands_or_none_is_refused(text, said):
     error = refusal(one(分档=text))
     assert faults(error) == [("bad-value", "B3")]
@@ -184,12 +201,18 @@ def test_a_band_in_percent_is_not_applied_to_a_column_of_bare_percentages():
 
 
 def test_a_merge_lists_its_columns_in_one_cell():
-    source = read(one(类型="离散", 方向="负向", 合并方式="求和", 数据列="轻度、安全性 / 重度")).indicators[0].source
+    source = (
+        read(one(类型="离散", 方向="负向", 合并方式="求和", 数据列="轻度、安全性 / 重度"))
+        .indicators[0]
+        .source
+    )
     assert source == Merge("sum", (Column(("轻度",)), Column(("安全性", "重度"))))
 
 
 def test_settings_go_above_or_below_the_table():
-    scheme = read(f"分类评价列：适应症{PAPER}一票否决|撤市|是|已撤市\n一票否决|发生率|>0.5\n\n推荐等级|推荐|≥70\n推荐等级|不推荐")
+    scheme = read(
+        f"分类评价列：适应症{PAPER}一票否决|撤市|是|已撤市\n一票否决|发生率|>0.5\n\n推荐等级|推荐|≥70\n推荐等级|不推荐"
+    )
     assert scheme.within == ("适应症",)
     assert scheme.vetoes == (Veto(("撤市",), ("是",), reason="已撤市"), Veto(("发生率",), above=0.5))
     assert scheme.tiers == (Tier("推荐", 70), Tier("不推荐", float("-inf")))
@@ -238,12 +261,23 @@ def test_global_weights_that_contradict_the_local_ones_are_refused():
 
 
 def test_groups_with_no_weights_are_refused_where_their_members_weights_could_be_global():
-    text = FORMS["global weights for the indicators alone"].replace("0.45", "3").replace("0.15", "1").replace("0.40", "2")
+    text = (
+        FORMS["global weights for the indicators alone"]
+        .replace("0.45", "3")
+        .replace("0.15", "1")
+        .replace("0.40", "2")
+    )
     assert faults(refusal(text)) == [("missing-weight", "A3"), ("missing-weight", "A5")]
 
 
 def test_the_faults_of_a_scheme_sheet_and_of_the_data_come_together():
-    book = workbook(方案=ID + PAPER.strip().replace("0.25", "?"), 数据=DATA.replace("甲|2g", "丙|2g").replace("30", "3～4"))
+    book = workbook(
+        方案=ID + PAPER.strip().replace("0.25", "?"),
+        数据=DATA.replace("甲|2g", "丙|2g").replace("30", "3～4"),
+    )
     with pytest.raises(InputError) as caught:
         edcem.evaluate(book)
-    assert [(one.place.sheet, one.place.cell) for one in caught.value.problems] == [("方案", "D4"), ("数据", "E3")]
+    assert [(one.place.sheet, one.place.cell) for one in caught.value.problems] == [
+        ("方案", "D4"),
+        ("数据", "E3"),
+    ]
