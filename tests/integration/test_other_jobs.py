@@ -67,7 +67,9 @@ def test_weights_come_from_the_data_and_experts_sheets_reach_the_worker(north):
 def test_an_analysis_is_the_librarys(north):
     prepared = prepare(medicines(), SCHEME, typed=True)
     expected = analyse(score(train(prepared), prepared), draws=50, seed=3, items=["M1"]).to_dict()
-    assert north.run("/v1/analyses", evaluation(draws=50, seed=3, items=["M1"])).json == expected
+    assert (
+        north.run("/v1/analyses", {**evaluation(), "draws": 50, "seed": 3, "items": ["M1"]}).json == expected
+    )
 
 
 @pytest.mark.parametrize(
