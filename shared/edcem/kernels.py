@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
 
 from edcem.language import Text
 
@@ -19,10 +20,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Part = TypeVar("Part")
 Answer = TypeVar("Answer")
 
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy"}
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. No fastmath, so every machine gives the same bits."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def scanner(function: Function) -> Function:
+    """A kernel that allocates nothing, and so counts no references: half the time of a short call."""
+    return cast(Function, numba.njit(**_OPTIONS | {"_nrt": False})(function))
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel, inlined into it. It cannot allocate, and Python can also call it as it stands."""
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
 
 
 class _CompilingNotice(event.Listener):

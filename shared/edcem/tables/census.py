@@ -11,7 +11,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.tables.scanning import EACH_BYTE, TOP_BITS, eight_bytes, first_marked, scanner, signed, unsigned
+from edcem.kernels import scanner
+from edcem.tables.scanning import EACH_BYTE, TOP_BITS, eight_bytes, first_marked, signed, unsigned
 from edcem.tables.sheet import EMPTY, LENGTH_BITS, LENGTH_MASK, START_MASK, TEXT, Bytes
 
 # How a numeral is written. The first four, with nothing around them, are only counted.

@@ -1,24 +1,17 @@
 """Kernels that walk through text a byte at a time."""
 
-from typing import Any, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from edcem.kernels import Function
+from edcem.kernels import scanner
 
 # numba leaves int(byte) a byte, makes a float of signed with unsigned, and tests a signed index for wrapping.
 signed: Any = np.int64
 unsigned: Any = np.uint64
 EACH_BYTE = unsigned(0x0101010101010101)
 TOP_BITS = unsigned(0x8080808080808080)
-
-
-def scanner(function: Function) -> Function:
-    """A kernel that allocates nothing, and so counts no references: that took half the time of each cell."""
-    options: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
 
 
 @scanner

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import in_threads, kernel
+from edcem.kernels import in_threads, kernel, step
 from edcem.trees.nodes import (
     CHILDREN,
     EPSILON,
@@ -19,7 +19,6 @@ from edcem.trees.nodes import (
     first_best,
     flattened,
 )
-from edcem.trees.steps import step
 
 _ROWS_PER_THREAD = 32_768
 _BLOCK = 256

@@ -14,10 +14,9 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import kernel
+from edcem.kernels import kernel, step
 from edcem.trees.indexing import BASE, COLUMN, LEVELS, MANY, MOST_LEVELS, SORTED, WIDTH
 from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Flat, Sides
-from edcem.trees.steps import step
 
 C45, ID3, CART = range(3)
 NO_ROOM_FOR_LISTS, NO_ROOM_FOR_NODES = -1, -2

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import kernel
+from edcem.kernels import kernel, step
 from edcem.trees.nodes import EPSILON, NONE, Flat
-from edcem.trees.steps import step
 
 MOST_LEVELS = 8  # a numeric feature with no more values than this is tabulated
 _CELLS_PER_SORT = 250_000

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from edcem.arrays import Codes, Floats, Integers
-from edcem.kernels import kernel
+from edcem.kernels import kernel, step
 from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE, SUBSET, Flat, Sides
-from edcem.trees.steps import step
 
 # A visit that waits on the stack: the node; its own rows and the rows that it shares, as ranges of the
 # arena; the arena's top; and whether its children are done.

@@ -6,8 +6,8 @@ calamine hides number formats and valueless formulas, and a stray cell can abort
 import numpy as np
 
 from edcem.arrays import Integers
+from edcem.kernels import scanner
 from edcem.tables.limits import MOST_CELL_BYTES
-from edcem.tables.scanning import scanner
 from edcem.tables.sheet import EMPTY, LENGTH_BITS, TEXT, Bytes
 
 # What a cell holds. NUMBER and SHARED are still digits; ZERO_FORMULA is a formula whose stored value is 0.
