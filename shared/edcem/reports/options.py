@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from edcem.language import LANGUAGES, Language, Text, current_language, listed, quoted
-from edcem.problems import InputError, Place, Problem
+from edcem.language import LANGUAGES, Language, Text, current_language
+from edcem.option_checks import check, one_of
 
 FORMATS = ("docx", "xlsx", "html")
 MOST_TITLE, MOST_PURPOSE = 200, 5000
@@ -17,30 +17,20 @@ class ReportOptions:
     purpose: str | None = None  # opens the section of that name; each line is a paragraph
 
     def __post_init__(self) -> None:
-        faults = {
-            "format": _not_among(self.format, FORMATS),
-            "lang": _not_among(self.language, LANGUAGES),
-            "title": _too_long(self.title, MOST_TITLE),
-            "purpose": _too_long(self.purpose, MOST_PURPOSE),
-        }
-        if any(faults.values()):
-            raise InputError(
-                Problem("bad-option", text, Place(path=name)) for name, text in faults.items() if text
-            )
+        check(
+            self,
+            format=one_of(self.format, FORMATS),
+            lang=one_of(self.language, LANGUAGES),
+            title=_short(self.title, MOST_TITLE),
+            purpose=_short(self.purpose, MOST_PURPOSE),
+        )
 
     @property
     def language(self) -> Language:
         return self.lang or current_language()
 
 
-def _not_among(value: str, choices: tuple[str, ...]) -> Text | None:
-    if value in choices:
+def _short(value: object, most: int) -> Text | None:
+    if value is None or (isinstance(value, str) and len(value) <= most):
         return None
-    given, known = quoted(value), listed(choices)
-    return Text(f"Must be one of {known.en}, not {given.en}.", f"应为{known.zh}之一，而不是{given.zh}。")
-
-
-def _too_long(value: str | None, most: int) -> Text | None:
-    if len(value or "") <= most:
-        return None
-    return Text(f"Must be at most {most:,} characters.", f"不能超过 {most:,} 个字符。")
+    return Text(f"text of at most {most:,} characters", f"不超过 {most:,} 个字符的文本")

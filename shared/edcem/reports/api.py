@@ -1,0 +1,54 @@
+"""Reports of evaluations and of trees, as Word, Excel or HTML."""
+
+from typing import TYPE_CHECKING
+
+from edcem.analysis.options import AnalysisOptions
+from edcem.documents.document import Document
+from edcem.files import File
+from edcem.reports.options import ReportOptions
+from edcem.reports.outline import Outline
+
+if TYPE_CHECKING:
+    from edcem.analysis.api import Analysis
+    from edcem.evaluation.result import Evaluation
+
+_DEFAULTS = ReportOptions()
+
+
+def evaluation_report(
+    result: "Evaluation",
+    options: ReportOptions = _DEFAULTS,
+    analysis: "Analysis | AnalysisOptions | None" = None,
+) -> File:
+    """`analysis` is that of `result`, or the options with which to run it."""
+    from edcem.analysis.api import Analysis, analyse
+    from edcem.reports.content.evaluation import evaluation_outline
+    from edcem.reports.content.standing import Standing
+
+    asked = analysis.options if isinstance(analysis, Analysis) else analysis or AnalysisOptions()
+    if not isinstance(analysis, Analysis):
+        # The report works out the reasons for only the items that it shows.
+        analysis = analyse(result, asked, parts=[part for part in asked.parts if part != "reasons"])
+    elif analysis.result is not result:
+        raise ValueError("The analysis is of another evaluation.")
+    standing = Standing(analysis, options.format != "xlsx", "reasons" in asked.parts)
+    return report_file(evaluation_outline(standing, options), options.format, "evaluation")
+
+
+def tree_report(document: Document, options: ReportOptions = _DEFAULTS) -> File:
+    """`document` is that of a fit or of a comparison."""
+    from edcem.reports.content.comparison import comparison_outline
+    from edcem.reports.content.tree import tree_outline
+
+    outline_of = {"tree": tree_outline, "comparison": comparison_outline}[document.kind]
+    return report_file(outline_of(document, options), options.format, document.kind)
+
+
+def report_file(outline: Outline, form: str, kind: str) -> File:
+    if form == "docx":
+        from edcem.reports.formats.word import word_bytes as written
+    elif form == "xlsx":
+        from edcem.reports.formats.excel import excel_bytes as written
+    else:
+        from edcem.reports.formats.web_page import html_bytes as written
+    return File(f"{kind}-report.{form}", written(outline))

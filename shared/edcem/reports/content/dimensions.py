@@ -1,0 +1,132 @@
+"""Where the totals come from: contributions, a radar and heat maps."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from edcem.analysis.findings import Branch, StratumFindings
+from edcem.arrays import Integers
+from edcem.evaluation.totals import Hierarchy
+from edcem.language import Text
+from edcem.reports.charts import MOST_BARS, MOST_SERIES, Axis, Bars, Radar, coloured
+from edcem.reports.content.standing import INDICATOR, TOTAL, Standing
+from edcem.reports.content.values import FILLED, filled_indicators
+from edcem.reports.outline import Block, Column, Heading, Table
+from edcem.reports.wording import Words, chinese_numeral, shortened
+
+_MOST_SPOKES, _MOST_RINGS, _MOST_COMPARED, _MOST_INDICATORS = 12, 5, 6, 120
+_HEAT = Text(
+    "The darker a cell, the higher its score; a dash is not applicable.",
+    "颜色越深，得分越高；“—”表示不适用。",
+)
+
+
+def blocks(standing: Standing) -> Iterator[Block]:
+    if not standing.ranked:
+        return
+    dimensions = [one for one in standing.analysis.criteria if one.level == 1]
+    shown = _heaviest(dimensions, _MOST_SPOKES)
+    yield Heading(Text("Scores by dimension", "各维度得分"), 2)
+    for stratum, items in standing.leaders(MOST_BARS):
+        yield _contributions(standing, dimensions, stratum, items)
+        if len(shown) > 2:
+            best = items[:_MOST_RINGS]
+            yield Radar(
+                standing.titled(Text("Profiles by dimension", "各维度得分雷达图"), stratum),
+                [shortened(one.name, 16) for one in shown],
+                coloured(standing.labels(best), standing.scores(shown, best).T),
+                standing.leaders_note(stratum, best) + _cut(len(shown), len(dimensions)),
+            )
+    if not standing.paged:
+        yield from _levels(standing)
+        return
+    if standing.result.scheme.groups:
+        title = Text("Heat map of scores by dimension", "各维度得分热图")
+        yield _heat_map(standing, title, shown, standing.rows(1), _cut(len(shown), len(dimensions)))
+    yield from _indicator_maps(standing)
+
+
+def _heaviest(criteria: Sequence[Branch], most: int) -> list[Branch]:
+    order = np.argsort([-one.share for one in criteria], kind="stable")
+    return [criteria[at] for at in sorted(order[:most].tolist())]
+
+
+def _cut(shown: int, count: int) -> Text:
+    if shown == count:
+        return Text("", "")
+    return Text(
+        f"Of {count:,} criteria, the {shown} with most weight are shown.",
+        f"共 {count:,} 项，仅列出权重最大的 {shown} 项。",
+    )
+
+
+def _contributions(
+    standing: Standing, dimensions: Sequence[Branch], stratum: StratumFindings, items: Integers
+) -> Bars:
+    result, indicators = standing.result, len(standing.result.scheme.indicators)
+    shown = _heaviest(dimensions, MOST_SERIES - (len(dimensions) > MOST_SERIES))
+    shares = Hierarchy.of(result.scheme).shares_of_total(~np.isnan(result.indicator_scores[:, items]))
+    nodes = [standing.position(one) + indicators * one.group for one in shown]
+    points = np.nan_to_num(standing.scores(shown, items)) * shares[nodes]
+    names: list[Words] = [shortened(one.name, 16) for one in shown]
+    if len(shown) < len(dimensions):
+        names.append(Text("Others", "其他"))
+        points = np.vstack([points, np.maximum(result.totals[items] - points.sum(axis=0), 0)])
+    return Bars(
+        standing.titled(Text("What each dimension adds to the total", "各维度对总分的贡献"), stratum),
+        standing.labels(items),
+        coloured(names, points),
+        Axis.reaching(TOTAL, result.totals[items].max() * 1.15, 10),
+        standing.leaders_note(stratum, items),
+        "score",
+    )
+
+
+def _heat_map(
+    standing: Standing,
+    title: Text,
+    criteria: Sequence[Branch],
+    items: Integers,
+    note: Text,
+    sheet: Text | None = None,
+) -> Table:
+    keys, filled = standing.keys(items), filled_indicators(standing.result, items)
+    columns = [
+        Column(one.name, scores, "score", None if one.group else filled[standing.position(one)], heat=True)
+        for one, scores in zip(criteria, standing.scores(criteria, items), strict=True)
+    ]
+    if any(column.filled is not None and column.filled.any() for column in columns):
+        note = FILLED + note
+    note = _HEAT + note + standing.note(items)
+    return Table(
+        title,
+        [*keys, Column(TOTAL, standing.result.totals[items], "score"), *columns],
+        note,
+        len(keys),
+        sheet,
+    )
+
+
+def _levels(standing: Standing) -> Iterator[Table]:
+    criteria = standing.analysis.criteria
+    for level in range(1, max(one.level for one in criteria) + 1):
+        members = [one for one in criteria if one.level == level]
+        title = Text(f"Level {level} scores", f"{chinese_numeral(level)}级指标得分")
+        yield _heat_map(standing, title, members, standing.rows(len(members)), Text("", ""))
+
+
+def _indicator_maps(standing: Standing) -> Iterator[Table]:
+    indicators = [one for one in standing.analysis.criteria if not one.group]
+    shown = _heaviest(indicators, _MOST_INDICATORS)
+    for stratum, items in standing.leaders(_MOST_COMPARED):
+        filled = filled_indicators(standing.result, items)[[standing.position(one) for one in shown]]
+        cells = zip(standing.labels(items), standing.scores(shown, items).T, filled.T, strict=True)
+        note = _HEAT + FILLED if filled.any() else _HEAT
+        yield Table(
+            standing.titled(Text("Heat map of scores by indicator", "各指标得分热图"), stratum),
+            [
+                Column(INDICATOR, [one.name for one in shown]),
+                *(Column(label, scores, "score", marks, heat=True) for label, scores, marks in cells),
+            ],
+            note + standing.leaders_note(stratum, items) + _cut(len(shown), len(indicators)),
+        )

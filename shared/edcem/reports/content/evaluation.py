@@ -1,0 +1,174 @@
+"""The report of an evaluation: its order of sections, its summary, its medicines and its conclusion."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from edcem.analysis.wording import named
+from edcem.language import Text, listed, quoted
+from edcem.reports.content import dimensions, firmness, frame, process, ranking, reasons, values
+from edcem.reports.content.standing import MEDICINE, MOST_IN_BODY, Standing
+from edcem.reports.options import ReportOptions
+from edcem.reports.outline import Block, Column, Heading, Outline, Paragraph, Table
+from edcem.reports.wording import SEMICOLON, counted, joined, shortened
+
+_IN_SUMMARY = 10
+_KIND = Text("Medicine evaluation report", "药品综合评价报告")
+_JUDGEMENT = Text(
+    "The ranking follows from this scheme's weights and this table's values. It informs the committee's "
+    "judgement, and does not replace it.",
+    "排名取决于本评价方案的权重和所提供的数据，供决策参考，不能代替专家的专业判断。",
+)
+
+
+def evaluation_outline(standing: Standing, options: ReportOptions) -> Outline:
+    result, analysis = standing.result, standing.analysis
+    scheme, count, scope = result.scheme, len(result.ids), _scope(standing)
+    aim = Text(
+        f"To compare {counted(count, 'medicine')} on {scope.en}, and to give a ranking whose reasons and "
+        "firmness can be examined, as evidence for choosing among them.",
+        f"从{scope.zh}对 {count:,} 个药品进行综合评价，给出可追溯、可检验的排名，为药品遴选和合理用药提供依据。",
+    )
+    blocks = [
+        frame.SUMMARY,
+        Paragraph(analysis.conclusion, "finding"),
+        *_summary(standing, scope),
+        *frame.purpose(options, aim),
+        *_medicines(standing),
+        frame.PROCESS,
+        *process.blocks(standing),
+        frame.RESULTS,
+        *ranking.blocks(standing),
+        *dimensions.blocks(standing),
+        *reasons.blocks(standing),
+        *firmness.blocks(standing),
+        frame.CONCLUSION,
+        *_conclusion(standing),
+        *ranking.appendix(standing),
+        *values.appendix(standing),
+        *process.appendix(standing),
+    ]
+    facts = [
+        (Text("Scheme", "评价方案"), shortened(scheme.name, 100) or "—"),
+        (Text("Medicines", "评价药品数"), f"{count:,}"),
+        (Text("Indicators", "评价指标数"), f"{len(scheme.indicators):,}"),
+        *frame.provenance(result.model.id, result.prepared.observations.fingerprint),
+    ]
+    title = options.title or shortened(scheme.name, 100)
+    subtitle = _KIND if title else Text("By the EDCEM-CPM model", "基于 EDCEM-CPM 模型")
+    return Outline(options.language, title or _KIND, subtitle, facts, blocks)
+
+
+def _scope(standing: Standing) -> Text:
+    scheme = standing.result.scheme
+    names, count = listed([one.name for one in scheme.criteria]), len(scheme.indicators)
+    if not scheme.groups:
+        return Text(f"{counted(count, 'indicator')} ({names.en})", f" {count:,} 项指标（{names.zh}）")
+    return Text(
+        f"{counted(count, 'indicator')} in {counted(len(scheme.criteria), 'dimension')} ({names.en})",
+        f" {len(scheme.criteria):,} 个维度（{names.zh}）的 {count:,} 项指标",
+    )
+
+
+def _summary(standing: Standing, scope: Text) -> Iterator[Block]:
+    count = len(standing.result.ids)
+    done = Text(
+        f"This report evaluates {counted(count, 'medicine')} on {scope.en}, by the EDCEM-CPM model.",
+        f"本报告采用 EDCEM-CPM 模型，从{scope.zh}评价 {count:,} 个药品。",
+    )
+    yield Paragraph(joined([done, _exceptions(standing), process.meaning(standing.result.scheme)]))
+    if standing.paged and standing.ranked:
+        items = standing.best(_IN_SUMMARY)
+        title = (
+            Text("The leading medicines", "排名靠前的药品") if len(items) < standing.ranked else ranking.TITLE
+        )
+        yield ranking.table(standing, items, title, standing.thin_note(items), brief=True)
+
+
+def _exceptions(standing: Standing) -> Text:
+    result = standing.result
+    vetoed = int(np.count_nonzero(~result.prepared.observations.ranked))
+    thin = int(np.count_nonzero(result.insufficient & (result.ranks > 0)))
+    sentences = (
+        (vetoed, Text(f"Vetoed, and not ranked: {vetoed:,}.", f"其中 {vetoed:,} 个被一票否决，不参与排名。")),
+        (
+            thin,
+            Text(f"Ranked on insufficient evidence: {thin:,}.", f"参与排名的药品中有 {thin:,} 个证据不足。"),
+        ),
+    )
+    return joined(text for count, text in sentences if count)
+
+
+def _medicines(standing: Standing) -> Iterator[Block]:
+    result, observations = standing.result, standing.result.prepared.observations
+    count, gaps, cells = len(result.ids), observations.gaps.sum(axis=0), observations.values.size
+    sentences = [
+        Text(f"The table holds {counted(count, 'medicine')}.", f"共纳入 {count:,} 个药品。"),
+        Text(
+            f"Of its {cells:,} cells, {gaps.sum():,} ({gaps.sum() / cells:.1%}) had no reported value.",
+            f"{cells:,} 个数据中有 {gaps.sum():,} 个缺失（{gaps.sum() / cells:.1%}）。",
+        )
+        if gaps.any()
+        else Text("No value is missing.", "数据完整，没有缺失值。"),
+        _exceptions(standing),
+    ]
+    if within := result.scheme.within:
+        name, strata = quoted(within[-1]), standing.analysis.strata
+        sentences.append(
+            Text(
+                f"They are scored and ranked apart by {name.en}, so totals of different classes cannot be compared.",
+                f"按{name.zh}分类别评分和排名，不同类别的总分不能直接比较。",
+            )
+        )
+        if len(strata) > len(standing.featured):
+            sentences.append(
+                Text(
+                    f"Of {len(strata):,} classes, the largest {len(standing.featured)} have charts of their own.",
+                    f"共 {len(strata):,} 个类别，仅为药品最多的 {len(standing.featured)} 个单独作图。",
+                )
+            )
+    yield Heading(Text("Medicines", "评价药品"))
+    yield Paragraph(joined(sentences))
+    if within:
+        columns = [
+            *standing.stratum_column([one.name for one in standing.analysis.strata]),
+            Column(Text("Ranked", "参与排名数"), [one.ranked for one in standing.analysis.strata], "whole"),
+            Column(Text("Finding", "结论"), [one.conclusion for one in standing.analysis.strata]),
+        ]
+        yield Table(Text("Classes", "各类别概况"), columns)
+    if standing.paged:
+        names = joined((shortened(name, 80) for name in result.ids[:MOST_IN_BODY]), SEMICOLON)
+        end = (
+            Text(".", "。")
+            if count <= MOST_IN_BODY
+            else Text(f"; and {count - MOST_IN_BODY:,} more.", f"等 {count:,} 个。")
+        )
+        yield Paragraph(Text(f"They are: {names.en}{end.en}", f"评价药品为：{names.zh}{end.zh}"))
+    if len(vetoed := np.flatnonzero(~observations.ranked)):
+        why = result.vetoes()
+        columns = [
+            Column(MEDICINE, [result.ids[item] for item in vetoed.tolist()]),
+            Column(Text("Reason", "否决原因"), [why.values[code] for code in why.codes[vetoed].tolist()]),
+        ]
+        yield Table(Text("Vetoed medicines", "被一票否决的药品"), columns)
+
+
+def _conclusion(standing: Standing) -> Iterator[Block]:
+    result, analysis = standing.result, standing.analysis
+    yield Paragraph(analysis.conclusion, "finding")
+    for stratum in standing.featured:
+        checks = (stratum.leave_one_out, stratum.cross_checks)
+        if stratum.ranked > 1 and any(checks):
+            yield Paragraph(standing.placed(joined(check.text for check in checks if check), stratum))
+    if result.scheme.tiers:
+        codes = result.tiers().codes[standing.order]
+        yield Paragraph(Text("By the scheme's cut-offs:", "按评价方案设定的界值："))
+        for code, tier in enumerate(result.scheme.tiers):
+            members = standing.order[codes == code]
+            names = named([result.ids[item] for item in members[:8].tolist()], 8, len(members))
+            who = Text(f"{names.en}.", f"{names.zh}。") if len(members) else Text("none.", "无。")
+            if thin := [result.ids[item] for item in members[:8].tolist() if standing.mark(item)]:
+                who += Text(f"Insufficient evidence: {listed(thin).en}.", f"其中{listed(thin).zh}证据不足。")
+            yield Paragraph(Text(f"{tier.name}:", f"{tier.name}：") + who, "point")
+    notes = [note for note in analysis.notes if note.code != "many-items"]
+    yield from frame.cautions([process.meaning(result.scheme), _JUDGEMENT], notes)

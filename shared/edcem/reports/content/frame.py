@@ -1,0 +1,48 @@
+"""What every report has: its sections, the user's purpose, its notes and what reproduces it."""
+
+from collections.abc import Iterator, Sequence
+
+from edcem import __version__
+from edcem.language import Text
+from edcem.problems import Note
+from edcem.reports.options import ReportOptions
+from edcem.reports.outline import Block, Heading, Paragraph
+from edcem.reports.wording import Words
+
+SUMMARY = Heading(Text("Summary", "摘要"), kind="summary")
+PROCESS = Heading(Text("Process", "评价过程"))
+RESULTS = Heading(Text("Results", "评价结果"))
+CONCLUSION = Heading(Text("Conclusion", "结论"))
+METHODS = Heading(Text("Methods, for citing", "方法学描述（可引用）"), 2)
+SOFTWARE = f"edcem {__version__}"
+_MOST_NOTES = 30
+
+
+def purpose(options: ReportOptions, otherwise: Text) -> Iterator[Block]:
+    yield Heading(Text("Purpose", "评价目的"))
+    given = [line.strip() for line in (options.purpose or "").splitlines() if line.strip()]
+    yield from map(Paragraph, given) if given else [Paragraph(otherwise)]
+
+
+def provenance(model: str | None, data: str) -> list[tuple[Text, Words]]:
+    facts: list[tuple[Text, Words]] = [(Text("Model fingerprint", "模型指纹"), model)] if model else []
+    return [
+        *facts,
+        (Text("Data hash (SHA-256)", "数据哈希（SHA-256）"), data),
+        (Text("Software", "软件版本"), SOFTWARE),
+    ]
+
+
+def points(texts: Sequence[Words], most: int = _MOST_NOTES) -> Iterator[Paragraph]:
+    yield from (Paragraph(text, "point") for text in texts[:most])
+    if (rest := len(texts) - most) > 0:
+        yield Paragraph(
+            Text(f"{rest:,} more are in the result as JSON.", f"另有 {rest:,} 条，见 JSON 格式的结果。"),
+            "point",
+        )
+
+
+def cautions(standing: Sequence[Text], notes: Sequence[Note]) -> Iterator[Block]:
+    """`standing` are those that hold for every result of its kind."""
+    yield Paragraph(Text("Bear these in mind when using the result:", "使用本结果时应注意："))
+    yield from points([*standing, *dict.fromkeys(note.text for note in notes)])

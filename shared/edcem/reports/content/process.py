@@ -1,0 +1,256 @@
+"""How the evaluation was done: the criteria, the methods paragraph, and what the model learned."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from edcem.analysis.findings import IndicatorFacts
+from edcem.evaluation.result import Evaluation
+from edcem.evaluation.scheme import Band, Indicator, Merge, Scheme
+from edcem.language import Text, quoted
+from edcem.reports.content import frame
+from edcem.reports.content.standing import INDICATOR, SCORE, Standing
+from edcem.reports.content.values import value_text
+from edcem.reports.outline import Block, Cell, Column, Heading, Paragraph, Table
+from edcem.reports.wording import COMMA, SEMICOLON, Words, counted, joined
+
+_MOST_LABELS, _MOST_CENTRES = 12, {True: 600, False: 100_000}
+_OPERATIONS = {
+    "max": Text("largest of", "取最大值"),
+    "min": Text("smallest of", "取最小值"),
+    "best": Text("best of", "取最优"),
+    "worst": Text("worst of", "取最差"),
+    "mean": Text("mean of", "取均值"),
+    "sum": Text("sum of", "求和"),
+    "threshold": Text("cut-offs reached by", "达标计数"),
+}
+_BETTER = {"higher": Text("higher is better", "越高越好"), "lower": Text("lower is better", "越低越好")}
+_KINDS = {"continuous": Text("continuous", "连续型"), "discrete": Text("discrete", "离散型")}
+_PAPER = Text(
+    "Wen Hao et al., Chinese Journal of Evidence-Based Medicine 2022, 22(10):1196-1200, "
+    "doi:10.7507/1672-2531.202206101",
+    "Wen Hao 等，中国循证医学杂志，2022，22(10)：1196-1200，doi:10.7507/1672-2531.202206101",
+)
+
+
+def meaning(scheme: Scheme) -> Text:
+    if all(one.out_of for one in scheme.indicators):
+        return Text(
+            "Every score here is the scheme's fixed points, as a percentage of full marks.",
+            "本方案各指标均采用固定分值，得分为所得分值占满分的百分比。",
+        )
+    return Text(
+        "A learned score is a medicine's standing among those that the model was trained on. It is not a mark "
+        "out of 100, and the pass marks of point-based guidelines, such as 60 or 70, do not apply to it.",
+        "模型得分表示药品在训练药品中的相对位置，不是百分制成绩，不适用评分类指南中 60 分、70 分等合格线。",
+    )
+
+
+def blocks(standing: Standing) -> Iterator[Block]:
+    analysis, scheme = standing.analysis, standing.result.scheme
+    facts = dict(zip((one.name for one in scheme.indicators), analysis.indicators, strict=True))
+    rules = [_rule(one, facts[one.name]) if isinstance(one, Indicator) else "" for _, one in scheme.walk()]
+    criteria = analysis.criteria
+    yield Heading(Text("Criteria and weights", "指标体系与权重"), 2)
+    yield Table(
+        Text("Criteria and weights", "指标体系与权重"),
+        [
+            Column(
+                Text("Criterion", "维度 / 指标"),
+                [one.name for one in criteria],
+                indents=[one.level - 1 for one in criteria],
+            ),
+            Column(Text("Local weight", "同级权重"), [one.weight for one in criteria], "share"),
+            Column(Text("Overall weight", "组合权重"), [one.share for one in criteria], "share"),
+            Column(Text("How it is scored", "评分方式"), rules),
+        ],
+        Text(
+            "Local weights sum to 100% among siblings. The overall weight is the part of the total.",
+            "同一上级之下的同级权重合计为 100%；组合权重为该项在总分中所占的比例。",
+        ),
+    )
+    if scheme.vetoes:
+        vetoes = joined((quoted(veto.describe(), 200) for veto in scheme.vetoes), SEMICOLON)
+        yield Paragraph(Text(f"These veto a medicine: {vetoes.en}.", f"一票否决条件：{vetoes.zh}。"))
+    if scheme.tiers:
+        rest = Text("the rest", "其余")
+        cuts = [
+            Text(f"from {t.least:g}", f"总分 ≥ {t.least:g}") if np.isfinite(t.least) else rest
+            for t in scheme.tiers
+        ]
+        named = zip(scheme.tiers, cuts, strict=True)
+        tiers = joined((Text(f"{t.name} ({cut.en})", f"{t.name}（{cut.zh}）") for t, cut in named), COMMA)
+        yield Paragraph(Text(f"The tiers, by total: {tiers.en}.", f"推荐等级：{tiers.zh}。"))
+    yield frame.METHODS
+    yield Paragraph(joined(_methods(standing)), "quotable")
+    if analysis.sampling:
+        yield Heading(Text("How firmness was tested", "稳健性检验方法"), 2)
+        columns = [
+            Column(Text("Source of doubt", "不确定性来源"), [one.name for one in analysis.sampling]),
+            Column(Text("Draws", "模拟次数"), [one.draws for one in analysis.sampling], "whole"),
+            Column(Text("Method", "方法"), [one.text for one in analysis.sampling]),
+        ]
+        seed = analysis.options.seed
+        yield Table(
+            Text("Simulations", "模拟设置"), columns, Text(f"The seed is {seed}.", f"随机种子为 {seed}。")
+        )
+
+
+def _rule(indicator: Indicator, facts: IndicatorFacts) -> Text:
+    parts: list[Words]
+    labels = sorted(facts.labels, key=lambda label: label[1], reverse=indicator.better == "higher")
+    if indicator.out_of:
+        parts = [Text(f"fixed points, out of {indicator.out_of:g}", f"固定分值，满分 {indicator.out_of:g}")]
+        points = _bands(indicator.bands, facts) or [f"{label} = {number:g}" for label, number in labels]
+        parts.append(_some(points, ", "))
+    elif len(labels) > 1:
+        signs = ["", *(" = " if a[1] == b[1] else " > " for a, b in zip(labels, labels[1:], strict=False))]
+        parts = [_some([sign + label for sign, (label, _) in zip(signs, labels, strict=True)], "")]
+    else:
+        parts = [joined([_KINDS[indicator.kind], _BETTER[indicator.better]], Text(", ", "，"))]
+    if isinstance(indicator.source, Merge):
+        parts.append(_merge(indicator.source))
+    if indicator.transform:
+        parts.append(Text("on a log scale", "取对数"))
+    if indicator.resolution:
+        parts.append(Text(f"rounded to {indicator.resolution:g}", f"按 {indicator.resolution:g} 取整"))
+    if indicator.gaps == "zero":
+        parts.append(Text("a gap scores 0", "缺失记 0 分"))
+    return joined(parts, SEMICOLON)
+
+
+def _some(parts: Sequence[str], between: str) -> str:
+    return between.join(parts[:_MOST_LABELS]) + " …" * (len(parts) > _MOST_LABELS)
+
+
+def _bands(bands: Sequence[Band], facts: IndicatorFacts) -> list[str]:
+    bounds = [f"{'≤' if band.inclusive else '<'} {value_text(band.limit, facts.unit)}" for band in bands[:-1]]
+    if len(bands) > 1:
+        bounds.append(f"{'>' if bands[-2].inclusive else '≥'} {value_text(bands[-2].limit, facts.unit)}")
+    return [f"{bound}: {band.points:g}" for bound, band in zip(bounds, bands, strict=False)]
+
+
+def _merge(merge: Merge) -> Text:
+    sources = joined((_merge(one) if isinstance(one, Merge) else one.name for one in merge.of), COMMA)
+    how, cutoffs = _OPERATIONS[merge.operation], ", ".join(f"{cutoff:g}" for cutoff in merge.cutoffs)
+    extras = [
+        Text(f"cut-offs {cutoffs}", f"界值 {cutoffs}") if cutoffs else None,
+        Text("gaps skipped", "跳过缺失值") if merge.skip_missing else None,
+    ]
+    inside = joined([sources, *extras], SEMICOLON)
+    return Text(f"{how.en} ({inside.en})", f"{how.zh}（{inside.zh}）")
+
+
+def _methods(standing: Standing) -> Iterator[Text]:
+    result, scheme = standing.result, standing.result.scheme
+    trained = sum(curves.items for curves in result.model.curves)
+    yield Text(
+        f"Medicines were evaluated with {frame.SOFTWARE}, which follows the steps of the EDCEM-CPM model "
+        f"({_PAPER.en}). Its formulas are a reconstruction from that paper's prose, with additions of its own, and "
+        "are not claimed to reproduce the authors' scores.",
+        f"使用 {frame.SOFTWARE}，按 EDCEM-CPM 模型（{_PAPER.zh}）的步骤进行评价。"
+        "所用公式系依据该文的文字描述重构，并有所补充，不保证复现原作者的评分。",
+    )
+    yield from _gap_methods(result)
+    if learned := [one for one in scheme.indicators if not one.out_of]:
+        yield Text(
+            f"The scoring model {'had been trained beforehand, on' if standing.analysis.frozen else 'was trained on'} "
+            f"{counted(trained, 'medicine')}.",
+            f"评分模型{'为事先保存的模型，' * standing.analysis.frozen}由 {trained:,} 个药品训练得到。",
+        )
+        if any(one.kind == "continuous" for one in learned):
+            yield Text(
+                f"Each continuous indicator was clustered by exact C-means and then fuzzy C-means ({scheme.clusters} "
+                f"clusters, fuzzifier {scheme.fuzzifier:g}), which gave centres and their shares; values between "
+                "centres were scored by linear interpolation.",
+                f"连续型指标先后经 C 均值（精确解）和模糊 C 均值聚类（聚类数 {scheme.clusters}，模糊系数 "
+                f"{scheme.fuzzifier:g}）得到各中心及其占比，中心之间的取值按线性插值计分。",
+            )
+        if any(one.kind == "discrete" for one in learned):
+            yield Text(
+                "A discrete indicator's centres were its distinct values, and their shares its frequencies.",
+                "离散型指标以各取值为中心，以其频率为占比。",
+            )
+        own = (
+            Text("half its own (the ridit)", "自身占比的一半（ridit 法）")
+            if scheme.curve == "ridit"
+            else Text("its own", "自身占比（累积法）")
+        )
+        yield Text(
+            f"A centre scored 100 times the sum of the shares of all worse centres and {own.en}.",
+            f"各中心的得分为所有较差中心的占比加{own.zh}，再乘以 100。",
+        )
+    if 0 < len(learned) < len(scheme.indicators):
+        yield Text(
+            "Indicators with fixed points scored their percentage of full marks.",
+            "固定分值指标按所得分值占满分的百分比计分。",
+        )
+    yield Text(
+        "Scores were summed up the tree of criteria by the scheme's weights, and medicines were ranked by total.",
+        "按评价方案的权重逐级加权求和得到总分，并据此排名。",
+    )
+    if scheme.within:
+        name = quoted(scheme.within[-1])
+        yield Text(f"Each class of {name.en} was trained and ranked apart.", f"按{name.zh}分类别训练和排名。")
+    if scheme.vetoes:
+        yield Text(
+            "Vetoed medicines took no part in training or ranking.", "被一票否决的药品不参与训练和排名。"
+        )
+    yield meaning(scheme)
+    for one in standing.analysis.sampling:
+        if one.doubt == "together" and one.draws:
+            yield Text(
+                f"The 5–95% rank intervals come from {one.draws:,} simulations (seed {standing.analysis.options.seed}).",
+                f"排名的 5%～95% 区间由 {one.draws:,} 次模拟得到（随机种子 {standing.analysis.options.seed}）。",
+            )
+
+
+def _gap_methods(result: Evaluation) -> Iterator[Text]:
+    if result.prepared.observations.gaps.any():
+        yield Text(
+            "Unless the scheme said otherwise, a missing value was filled as the worst case: 0 (or a lower training "
+            "value) where higher is better, the largest training value where lower is better, or the worst label.",
+            "除评价方案另有规定外，缺失值按最差情况填补：越高越好的指标取 0（训练数据中有负值时取其最小值），"
+            "越低越好的指标取训练数据的最大值，等级指标取最差等级。",
+        )
+    if result.prepared.observations.inapplicable is not None:
+        yield Text(
+            "The weight of an indicator that did not apply passed to its siblings.",
+            "不适用指标的权重按比例分给同级的其他指标。",
+        )
+
+
+def appendix(standing: Standing) -> Iterator[Block]:
+    model, most = standing.result.model, _MOST_CENTRES[standing.paged]
+    rows: list[tuple[Cell, ...]] = []
+    for stratum, curves in zip(model.strata, model.curves, strict=True):
+        for position, facts in enumerate(standing.analysis.indicators):
+            part = curves.part(position)
+            learned = (
+                array[part][: most - len(rows)].tolist()
+                for array in (curves.centres, curves.shares, curves.scores)
+            )
+            labels = {number: label for label, number in reversed(facts.labels)}
+            for centre, share, score in zip(*learned, strict=True):
+                shown = centre if facts.kind == "discrete" else float(f"{centre:.5g}")
+                rows.append(
+                    (stratum, facts.name, labels.get(centre) or value_text(shown, facts.unit), share, score)
+                )
+    if not rows:
+        return
+    strata, names, centres, shares, scores = zip(*rows, strict=True)
+    count = sum(len(curves.centres) for curves in model.curves)
+    cut = Text(
+        f"Of {count:,} centres, the first {most:,} are shown. The saved model has all.",
+        f"共 {count:,} 个中心，仅列出前 {most:,} 个；全部见保存的模型文件。",
+    )
+    columns = [
+        *standing.stratum_column(strata),
+        Column(INDICATOR, names),
+        Column(Text("Centre", "中心"), centres, "value"),
+        Column(Text("Share", "占比"), shares, "share"),
+        Column(SCORE, scores, "score"),
+    ]
+    yield Heading(Text("The scoring model", "评分模型"), kind="appendix")
+    title = Text("Centres, shares and scores", "各指标的中心、占比与得分")
+    yield Table(title, columns, cut if count > most else "", len(columns) - 3, Text("Model", "评分模型"))

@@ -1,0 +1,78 @@
+"""The ranking, as a table and as a chart of its intervals."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from edcem.arrays import Integers
+from edcem.language import Text
+from edcem.reports.charts import MOST_BARS, Axis, Bars, intervals
+from edcem.reports.content.standing import MOST_IN_BODY, RANK, TOTAL, Standing
+from edcem.reports.formats.pages import MOST_ROWS
+from edcem.reports.outline import Block, Column, Heading, Paragraph, Table
+
+TITLE = Text("Ranking", "综合排名")
+INTERVAL = Text("5–95% rank interval", "排名区间（5%～95%）")
+_INTERVALS = Text(
+    "Intervals and chances come from the simulations. A rank can lie outside its interval, since gaps are scored "
+    "as the worst case but drawn from reported values.",
+    "区间和概率由模拟得到。缺失值在评分时按最差情况填补，在模拟中则取其他药品的报告值，因此排名可能落在区间之外。",
+)
+
+
+def table(standing: Standing, items: Integers, title: Text, note: Text, *, brief: bool = False) -> Table:
+    result, keys = standing.result, standing.keys(items)
+    columns = [*keys, Column(TOTAL, result.totals[items], "score")]
+    if result.scheme.tiers:
+        tiers = result.tiers()
+        columns.append(
+            Column(
+                Text("Tier", "推荐等级"),
+                [tiers.values[code] for code in tiers.codes[items].tolist()],
+                "centred",
+            )
+        )
+    if (spans := standing.intervals(items)) and (
+        first := standing.figures("chance_first", items)
+    ) is not None:
+        columns += [
+            Column(INTERVAL, spans, "centred"),
+            Column(Text("Chance of being first", "排名第一的概率"), first, "share"),
+        ]
+        note = note if brief else _INTERVALS + note
+    if not brief and result.on_gaps.any():
+        columns.append(Column(Text("Weight on gaps", "缺失值所占权重"), result.on_gaps[items], "share"))
+    return Table(title, columns, note, len(keys))
+
+
+def blocks(standing: Standing) -> Iterator[Block]:
+    yield Heading(TITLE, 2)
+    if not standing.ranked:
+        yield Paragraph(standing.analysis.conclusion)
+        return
+    items = standing.rows(1)
+    rest = Text("The appendix continues the ranking.", "更多排名见附录。") if standing.paged else None
+    yield table(standing, items, TITLE, standing.note(items, rest=rest))
+    for stratum, best in standing.leaders(MOST_BARS):
+        low, high = (standing.figures(f"rank_{end}", best) for end in ("low", "high"))
+        if low is not None and high is not None and len(best) > 1:
+            ranks = standing.result.ranks[best].astype(float)
+            axis = Axis.reaching(Text("Rank (1 is best)", "排名（1 为最优）"), np.max([high, ranks]) * 1.02)
+            yield Bars(
+                standing.titled(Text("Ranks and their intervals", "排名及其区间"), stratum),
+                standing.labels(best),
+                intervals((RANK, INTERVAL), ranks, low, high, axis),
+                axis,
+                Text(
+                    "The mark is the rank, and the band its 5–95% interval.",
+                    "深色标记为排名，浅色条带为其 5%～95% 区间。",
+                )
+                + standing.leaders_note(stratum, best),
+            )
+
+
+def appendix(standing: Standing) -> Iterator[Block]:
+    if standing.paged and standing.ranked > MOST_IN_BODY:
+        items, title = standing.best(MOST_ROWS), Text("The ranking in full", "完整排名")
+        yield Heading(title if len(items) == standing.ranked else TITLE, kind="appendix")
+        yield table(standing, items, TITLE, standing.note(items))

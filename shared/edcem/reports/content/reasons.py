@@ -1,0 +1,130 @@
+"""Why each medicine has its rank, and which indicators tell the medicines apart."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from edcem.analysis.contests import find_contests
+from edcem.analysis.reasons import Account, accounts
+from edcem.language import Text
+from edcem.reports.content import frame
+from edcem.reports.content.standing import INDICATOR, WEIGHT, Standing
+from edcem.reports.outline import Block, Column, Heading, Paragraph, Table
+from edcem.reports.wording import COMMA, joined
+
+_MOST_EXPLAINED = {True: 15, False: 2000}
+_MOST_PAIRS = 30
+
+
+def blocks(standing: Standing) -> Iterator[Block]:
+    if not standing.ranked:
+        return
+    if found := [*_explanations(standing), *_thirds(standing)]:
+        yield Heading(Text("Reasons for the ranks", "排名原因"), 2)
+        yield from found
+    yield from _separation(standing)
+
+
+def _explanations(standing: Standing) -> Iterator[Block]:
+    analysis, result = standing.analysis, standing.result
+    for name in analysis.options.items:
+        one = analysis.explain(name)
+        yield Paragraph(
+            joined(
+                [
+                    Text(f"{one.item}:", f"{one.item}："),
+                    one.summary,
+                    one.lift_summary,
+                    *(lift.text for lift in one.lifts),
+                ]
+            )
+        )
+    for pair in list(combinations(analysis.options.items, 2))[:_MOST_PAIRS]:
+        yield Paragraph(analysis.compare(*pair).text)
+    if not standing.with_reasons:
+        return
+    for stratum, best in standing.leaders(2):
+        if len(best) == 2:
+            yield Paragraph(
+                standing.placed(analysis.compare(*(result.ids[item] for item in best)).text, stratum)
+            )
+    items = standing.best(_MOST_EXPLAINED[standing.paged])
+    found: list[Account] = []
+    for contest in find_contests(result):
+        if len(own := items[standing.stratum[items] == contest.stratum]):
+            found += accounts(contest, own)
+    keys = standing.keys(items)
+    columns = [
+        Column(
+            Text("Strengths", "优势"),
+            [joined(one.strengths, COMMA) if one.strengths else None for one in found],
+        ),
+        Column(
+            Text("Weaknesses", "短板"),
+            [joined(one.weaknesses, COMMA) if one.weaknesses else None for one in found],
+        ),
+        Column(
+            Text("The least change that lifts it a place", "提升一个名次的最小改变"),
+            [one.lifts[0].text if one.lifts else one.lift_summary for one in found],
+        ),
+    ]
+    note = Text(
+        "Each change is to one value, with the model held fixed.", "每项改变只涉及一个数据，模型保持不变。"
+    )
+    rest = (
+        None
+        if standing.paged
+        else Text("edcem analyse explains any other.", "其他药品可用 edcem analyse 单独分析。")
+    )
+    yield Table(
+        Text("Strengths and weaknesses", "优势与短板"),
+        [*keys, *columns],
+        note + standing.note(items, rest=rest),
+        len(keys),
+    )
+
+
+def _thirds(standing: Standing) -> Iterator[Block]:
+    for stratum in standing.featured:
+        if stratum.tree and stratum.tree.rules:
+            yield Paragraph(standing.placed(stratum.tree.text, stratum))
+            yield from frame.points([rule.text for rule in stratum.tree.rules])
+
+
+def _separation(standing: Standing) -> Iterator[Block]:
+    strata = [
+        one for one in (standing.featured if standing.paged else standing.analysis.strata) if one.ranked > 1
+    ]
+    rows = [
+        (stratum, facts, one)
+        for stratum in strata
+        for facts, one in zip(standing.analysis.indicators, stratum.indicators or (), strict=False)
+    ]
+    if not rows:
+        return
+    keys = [
+        *standing.stratum_column([row[0].name for row in rows]),
+        Column(INDICATOR, [row[1].name for row in rows]),
+    ]
+    findings = [one for _, _, one in rows]
+    yield Heading(Text("How far each indicator separates the medicines", "指标的区分度"), 2)
+    yield Table(
+        Text("Spread of each indicator's scores", "各指标得分的离散程度"),
+        [
+            *keys,
+            Column(WEIGHT, [facts.share for _, facts, _ in rows], "share"),
+            Column(Text("Lowest", "最低分"), [one.lowest for one in findings], "score"),
+            Column(Text("Highest", "最高分"), [one.highest for one in findings], "score"),
+            Column(Text("Standard deviation", "标准差"), [one.deviation for one in findings], "score"),
+            Column(Text("Influence", "实际影响"), [one.influence for one in findings], "share"),
+        ],
+        Text(
+            "Influence is an indicator's part of the sum of weight × standard deviation. One well below its weight "
+            "does little to the ranking.",
+            "实际影响为该指标的“权重 × 标准差”在各指标合计中的占比；远低于其权重时，说明该指标对排名作用很小。",
+        ),
+        len(keys),
+        Text("Separation", "指标区分度"),
+    )
+    yield from frame.points(
+        [standing.placed(one.advice.text, stratum) for stratum, _, one in rows if one.advice], 12
+    )

@@ -1,0 +1,187 @@
+"""The value behind every score, as it was typed, with its source."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from edcem.analysis.contests import item_weights
+from edcem.analysis.wording import labels_of, typed_cells, with_unit, written
+from edcem.arrays import Floats, Integers, Mask
+from edcem.evaluation.result import Evaluation
+from edcem.evaluation.scheme import Merge
+from edcem.evaluation.totals import Hierarchy
+from edcem.language import Text
+from edcem.reports.content.standing import INDICATOR, MOST_IN_BODY, SCORE, TOTAL, WEIGHT, Standing
+from edcem.reports.outline import Block, Cell, Column, Heading, Paragraph, Table
+from edcem.reports.wording import SEMICOLON, Words, joined, said
+
+FILLED = Text("* marks a gap, or a score that rests on one.", "* 表示缺失值，或得分含缺失值的填补。")
+_ARROW = Text("After an arrow is the value that filled it.", "箭头后为填补值。")
+_MOST_LINES = 6000  # on paper, over all medicines
+_PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+_CONTRIBUTION, _GAP = Text("Contribution", "贡献"), Text("gap", "缺失")
+
+
+def value_text(value: float, unit: str | None) -> str:
+    return with_unit(written(value, unit), unit)
+
+
+def filled_indicators(result: Evaluation, items: Integers) -> Mask:
+    """(indicators, items): those with a filled column."""
+    owners = np.array([position for position, _ in result.scheme.columns])
+    starts = np.searchsorted(owners, np.arange(len(result.scheme.indicators)))
+    return np.logical_or.reduceat(result.prepared.indicators.filled[:, items], starts)
+
+
+def appendix(standing: Standing) -> Iterator[Block]:
+    yield Heading(Text("The value behind every score", "原始数据与得分明细"), kind="appendix")
+    yield from _by_medicine(standing) if standing.paged else _sheets(standing)
+
+
+def _typed(result: Evaluation, field: int, items: Integers, *, as_numbers: bool = False) -> list[Cell]:
+    """One column's cells. A gap says what filled it."""
+    prepared, observations = result.prepared, result.prepared.observations
+    values, cells = observations.values[field, items], list[Cell]()
+    if as_numbers and field not in observations.typed and not labels_of(result, field):
+        cells += values.tolist()
+    else:
+        texts = typed_cells(result, field, items)
+        plain = {text: float(text) for text in set(texts) if as_numbers and _PLAIN.fullmatch(text)}
+        cells += [plain.get(text, text) for text in texts]
+    labels = {number: label for label, number in reversed(labels_of(result, field))}
+    fills: dict[int, Text] = {}
+    for at in np.flatnonzero(np.isnan(values)).tolist():
+        item = items[at]
+        if not observations.gaps[field, item]:
+            cells[at] = cells[at] if field in observations.typed else Text("not applicable", "不适用")
+        elif not prepared.indicators.filled[field, item]:
+            cells[at] = Text("gap (skipped)", "缺失（已跳过）")
+        else:
+            if (stratum := int(observations.stratum[item])) not in fills:
+                fill = float(prepared.fills[stratum, field])
+                shown = f" → {labels.get(fill) or written(fill, observations.units[field])}" * (fill == fill)
+                fills[stratum] = Text(_GAP.en + shown, _GAP.zh + shown)
+            cells[at] = fills[stratum]
+    return cells
+
+
+def _fields(result: Evaluation) -> list[list[int]]:
+    """For each indicator, the columns that feed it."""
+    fields: list[list[int]] = [[] for _ in result.scheme.indicators]
+    for field, (position, _) in enumerate(result.scheme.columns):
+        fields[position].append(field)
+    return fields
+
+
+def _merged(standing: Standing, position: int, items: Integers) -> list[str]:
+    facts = standing.analysis.indicators[position]
+    labels = {number: label for label, number in reversed(facts.labels)}
+    values = standing.result.prepared.indicators.values[position, items].tolist()
+    return [labels.get(value) or written(value, facts.unit) if value == value else "—" for value in values]
+
+
+def _weights(result: Evaluation, items: Integers) -> Floats:
+    scores = result.indicator_scores[:, items]
+    return np.broadcast_to(item_weights(Hierarchy.of(result.scheme), scores), scores.shape)
+
+
+def _with_sources(value: str, names: Sequence[str], cells: Sequence[Words]) -> Text:
+    parts = [
+        Text(f"{name}: {said(cell, 'en')}", f"{name}：{said(cell, 'zh')}")
+        for name, cell in zip(names, cells, strict=True)
+    ]
+    sources = joined(parts, SEMICOLON)
+    return Text(f"{value} ({sources.en})", f"{value}（{sources.zh}）")
+
+
+def _by_medicine(standing: Standing) -> Iterator[Block]:
+    result, facts = standing.result, standing.analysis.indicators
+    room, sources = max(1, _MOST_LINES // len(facts)), result.prepared.observations.sources
+    items = standing.best(room if len(result.ids) <= room else min(room, MOST_IN_BODY), unranked=True)
+    typed: list[Sequence[Cell]] = []
+    for position, fields in enumerate(_fields(result)):
+        cells = [_typed(result, field, items) for field in fields]
+        if isinstance(result.scheme.indicators[position].source, Merge):
+            rows = zip(_merged(standing, position, items), zip(*cells, strict=True), strict=True)
+            cells = [[_with_sources(value, facts[position].columns, row) for value, row in rows]]
+        typed.append(cells[0])
+    weights, filled = _weights(result, items), filled_indicators(result, items)
+    sums = Text(
+        "A contribution is the score times the weight; a medicine's contributions sum to its total.",
+        "贡献为得分与权重之积，各指标的贡献之和即为总分。",
+    )
+    yield Paragraph(
+        joined([sums, FILLED + _ARROW if filled.any() else None, standing.note(items, unranked=True)])
+    )
+    names = [_with_unit(one.name, one.unit) for one in facts]
+    for at, item in enumerate(items.tolist()):
+        scores = result.indicator_scores[:, item]
+        columns = [
+            Column(INDICATOR, names),
+            Column(Text("Value as typed", "原始数据"), [cells[at] for cells in typed], filled=filled[:, at]),
+            Column(SCORE, scores, "score"),
+            Column(WEIGHT, weights[:, at], "share"),
+            Column(_CONTRIBUTION, scores * weights[:, at], "score"),
+        ]
+        if sources:
+            cited = [sources[position][item] if position in sources else "" for position in range(len(facts))]
+            columns.insert(2, Column(Text("Source", "数据来源"), cited))
+        yield Table(_caption(standing, item), columns)
+
+
+def _with_unit(name: str, unit: str | None) -> Words:
+    unit = None if unit == "%" else (unit or "").strip("()")
+    return Text(f"{name} ({unit})", f"{name}（{unit}）") if unit and unit not in name else name
+
+
+def _caption(standing: Standing, item: int) -> Text:
+    result, name = standing.result, standing.name(item)
+    rank, total = result.ranks[item], result.totals[item]
+    place = (
+        Text(f"rank {rank}, total {total:.2f}", f"排名第 {rank}，总分 {total:.2f}")
+        if rank
+        else Text("not ranked", "不参与排名")
+    )
+    stratum = result.model.strata[standing.stratum[item]]
+    return joined([name, joined([stratum, place], Text(", ", "，"))], Text(": ", "："))
+
+
+def _sheets(standing: Standing) -> Iterator[Table]:
+    result, facts = standing.result, standing.analysis.indicators
+    observations, filled = result.prepared.observations, result.prepared.indicators.filled
+    items = standing.rows(len(result.scheme.columns), unranked=True)
+    keys, note, columns = standing.keys(items), standing.note(items, unranked=True), []
+    for position, fields in enumerate(_fields(result)):
+        for field in fields:
+            name = _with_unit(result.scheme.columns[field][1].name, observations.units[field])
+            columns.append(
+                Column(name, _typed(result, field, items, as_numbers=True), "value", filled[field, items])
+            )
+        if isinstance(result.scheme.indicators[position].source, Merge):
+            name = Text(f"{facts[position].name} (merged)", f"{facts[position].name}（合并后）")
+            merged = _merged(standing, position, items)
+            columns.append(
+                Column(name, [float(text) if _PLAIN.fullmatch(text) else text for text in merged], "value")
+            )
+    marks = FILLED + _ARROW + note if filled.any() else note
+    yield Table(Text("Values as typed", "原始数据"), [*keys, *columns], marks, len(keys))
+    if observations.sources:
+        columns = [
+            Column(facts[position].name, [cells[item] for item in items.tolist()])
+            for position, cells in sorted(observations.sources.items())
+        ]
+        yield Table(Text("Sources", "数据来源"), [*keys, *columns], note, len(keys))
+    points = result.indicator_scores[:, items] * _weights(result, items)
+    cells = zip(facts, points, filled_indicators(result, items), strict=True)
+    columns = [
+        Column(TOTAL, result.totals[items], "score"),
+        *(Column(one.name, row, "score", mask) for one, row, mask in cells),
+    ]
+    sums = Text("Score × weight; each row sums to its total.", "得分 × 权重；每行合计即为总分。")
+    yield Table(
+        Text("Contributions", "各指标的贡献"),
+        [*keys, *columns],
+        (sums + FILLED if filled.any() else sums) + note,
+        len(keys),
+    )

@@ -1,0 +1,128 @@
+"""What a report says, in both languages and in no format: headings, paragraphs, tables and figures."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+
+from edcem.arrays import Mask
+from edcem.documents.workbook import xml_safe
+from edcem.language import Language, Text
+from edcem.reports.charts import Bars, Radar
+from edcem.reports.wording import Style, Words, chinese_numeral, joined, said
+
+if TYPE_CHECKING:
+    from edcem.trees.model import TreeModel
+
+Cell = Words | float | None  # None and NaN are shown as a dash
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    words: Words
+    level: Literal[1, 2] = 1
+    kind: Literal["numbered", "summary", "appendix"] = "numbered"
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    words: Words
+    kind: Literal["body", "finding", "quotable", "point"] = "body"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    heading: Words
+    cells: Sequence[Cell] | np.ndarray
+    style: Style = "text"
+    filled: Mask | None = None  # the cells that rest on a gap
+    heat: bool = False  # shaded by its scores, from 0 to 100
+    indents: Sequence[int] | None = None
+
+    def first(self, rows: int) -> Self:
+        filled = None if self.filled is None else self.filled[:rows]
+        return replace(
+            self, cells=self.cells[:rows], filled=filled, indents=self.indents and self.indents[:rows]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: Words
+    columns: Sequence[Column]
+    note: Words = ""
+    keys: int = 1  # how many leading columns name a row; they are repeated or frozen
+    sheet: Text | None = None  # a short name, where the title is too long for a workbook's tab
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    def within(self, rows: int, columns: int, rest: Text) -> Self:
+        """Cut to this size, with a note that says so. `rest` says where to find the whole."""
+        if len(self) <= rows and len(self.columns) <= columns:
+            return self
+        notes = [
+            Text(
+                f"Only the first {most:,} of {size:,} {en} are shown.",
+                f"共 {size:,} {zh}，仅列出前 {most:,} {zh}。",
+            )
+            for size, most, en, zh in (
+                (len(self), rows, "rows", "行"),
+                (len(self.columns), columns, "columns", "列"),
+            )
+            if size > most
+        ]
+        kept = [column.first(rows) for column in self.columns[:columns]]
+        return replace(self, columns=kept, note=joined([self.note, *notes, rest]))
+
+
+@dataclass(frozen=True, slots=True)
+class TreeFigure:
+    title: Words
+    model: "TreeModel"
+    note: Words = ""
+
+
+Figure = Bars | Radar | TreeFigure
+Block = Heading | Paragraph | Table | Figure
+
+
+@dataclass(frozen=True)
+class Outline:
+    language: Language
+    title: Words
+    subtitle: Words
+    facts: Sequence[tuple[Text, Words]]  # for the cover
+    blocks: Sequence[Block]
+
+    def say(self, words: Words) -> str:
+        return xml_safe(said(words, self.language))
+
+    def captioned(self) -> Iterator[tuple[Block, str]]:
+        """Each block with its words or its title, after its number if it has one."""
+        seen: Counter[object] = Counter()
+        for block in self.blocks:
+            if isinstance(block, Paragraph):
+                yield block, self.say(block.words)
+            elif isinstance(block, Heading):
+                yield block, self.say(_heading_number(block, seen)) + self.say(block.words)
+            else:
+                kind = Text("Table", "表") if isinstance(block, Table) else Text("Figure", "图")
+                seen[kind] += 1
+                number = Text(f"{kind.en} {seen[kind]}. ", f"{kind.zh} {seen[kind]}　")
+                yield block, self.say(number) + self.say(block.title)
+
+
+def _heading_number(heading: Heading, seen: Counter[object]) -> Words:
+    if heading.kind == "summary":
+        return ""
+    if heading.level == 2:
+        seen["part"] += 1
+        return Text(f"{seen['numbered']}.{seen['part']}  ", f"（{chinese_numeral(seen['part'])}）")
+    seen[heading.kind] += 1
+    number, seen["part"] = seen[heading.kind], 0
+    if heading.kind == "appendix":
+        return Text(f"Appendix {chr(64 + number)}  ", f"附录{chinese_numeral(number)}　")
+    return Text(f"{number}  ", f"{chinese_numeral(number)}、")

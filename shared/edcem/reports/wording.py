@@ -1,0 +1,47 @@
+"""Sentences, names and numbers as a report prints them."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from edcem.language import Language, Text
+
+Words = str | Text  # a str is the user's own, or needs no translation
+Style = Literal["text", "centred", "whole", "score", "share", "ratio", "value"]
+
+_PATTERNS = {"whole": ".0f", "score": "z.2f", "share": "z.1%", "ratio": "z.3f"}
+COMMA, SEMICOLON = Text(", ", "、"), Text("; ", "；")
+_SPACE = Text(" ", "")
+
+
+def said(words: Words, language: Language) -> str:
+    return words if isinstance(words, str) else words.to(language)
+
+
+def number_text(number: float, style: Style) -> str:
+    return format(number, _PATTERNS.get(style, ".15g"))
+
+
+def joined(parts: Iterable[Words | None], between: Text = _SPACE) -> Text:
+    """Those that are not empty. By default they are sentences."""
+    given = [part for part in parts if part and said(part, "en")]
+    return Text(
+        between.en.join(said(part, "en") for part in given),
+        between.zh.join(said(part, "zh") for part in given),
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    """In English: "1 medicine", "2,000 medicines"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def shortened(name: str, most: int) -> str:
+    """On one line. The middle goes, since names often differ only in a strength or a maker at the end."""
+    name = " ".join(name.split())
+    return name if len(name) <= most else f"{name[: most - most // 3 - 1]}…{name[-(most // 3) :]}"
+
+
+def chinese_numeral(number: int) -> str:
+    """1 to 99."""
+    tens, ones = (" 一二三四五六七八九"[digit].strip() for digit in divmod(number, 10))
+    return f"{tens.lstrip('一')}十{ones}" if tens else ones
