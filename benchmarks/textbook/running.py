@@ -1,0 +1,53 @@
+"""Starts the textbook build, and calls it."""
+
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import orjson
+import urllib3
+
+from edcem_cli.launcher.alone import free_port
+from edcem_cli.launcher.supervisor import gateway_answers
+from tests.running import clean_environment, start_logged, start_redis, until
+
+POLL_SECONDS = 0.005  # far keener than a real client's, so that polling adds little to its latency
+
+
+class Textbook:
+    def __init__(self, pool, scheme):
+        self.pool, self.scheme = pool, scheme
+
+    def submit(self, data):
+        body = orjson.dumps({"data": data, "scheme": self.scheme})
+        answer = self.pool.request("POST", "/evaluations", body, headers={"Content-Type": "application/json"})
+        return orjson.loads(answer.data)["id"]
+
+    def result(self, job_id, pause=POLL_SECONDS):
+        while (job := orjson.loads(self.pool.request("GET", f"/jobs/{job_id}").data))["status"] == "PENDING":
+            time.sleep(pause)
+        assert job["status"] == "SUCCESS", job
+        return job["result"]
+
+
+@contextmanager
+def running_textbook(folder, scheme):
+    redis_port, port = free_port(), free_port()
+    redis, url = f"redis://127.0.0.1:{redis_port}", f"http://127.0.0.1:{port}"
+    options = {"env": clean_environment(TEXTBOOK_REDIS=redis), "cwd": Path(__file__).parents[2]}
+    commands = [
+        f"gunicorn --workers 2 --bind 127.0.0.1:{port} {__package__}.web:app",
+        *(
+            f"celery -A {__package__}.tasks worker -Q {q} -n {q}"
+            for q in ("preprocessing", "training", "scoring")
+        ),
+    ]
+    with ExitStack() as held:
+        held.enter_context(start_redis(folder, redis, port=redis_port, bind="127.0.0.1", appendonly="no"))
+        for command in commands:
+            held.callback(
+                start_logged([sys.executable, "-m", *command.split()], folder / "log", **options).kill
+            )
+        until(lambda: gateway_answers(url))
+        yield Textbook(held.enter_context(urllib3.connection_from_url(url, maxsize=8)), scheme)
