@@ -97,3 +97,4 @@ def test_work_goes_on_after_a_sentinel_failover(scheme, expected, request, tmp_p
         with open_store(url) as store:
             restore(store, BytesIO(b"".join(backup_chunks(store))), replace=True)
         assert client.result(batch.jobs[0].id).to_dict() == expected
+        assert client.run("evaluation", **EXAMPLE).to_dict() == expected

@@ -5,6 +5,7 @@ import socket
 import stat
 import subprocess
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import orjson
 import psutil
@@ -84,6 +85,12 @@ def test_a_dead_or_frozen_service_is_started_again(tmp_path):
         os.killpg(os.getpgid(gateway.pid), signal.SIGSTOP)
         until(lambda: not any(map(is_running, replaced)))
         until(lambda: gateway_answers(site.url))
+        assert len(site.north.client.run("evaluation", **EXAMPLE)) == 40
+
+
+def test_jobs_run_under_the_process_defaults_of_macos(tmp_path):
+    as_macos = {"PYTHONPATH": str(Path(__file__).with_name("as_macos"))}
+    with running_site(tmp_path, stages=STAGES[:3], environment=as_macos) as site:
         assert len(site.north.client.run("evaluation", **EXAMPLE)) == 40
 
 

@@ -55,7 +55,7 @@ def index(folder):
 def test_each_table_gets_the_librarys_result(folder, client):
     (folder / "tables" / "~$open.xlsx").write_bytes(b"lock")
     (folder / "医院0.CSV").write_text(table(2, 1), "utf-8")
-    assert run([*SUBMIT, "医院0.CSV", "--as", "json"]) == 0
+    assert run([*SUBMIT, "医院0.CSV", "scheme.json", "--as", "json"]) == 0
     rows = index(folder)
     assert len({row["result"].casefold() for row in rows.values()}) == 8
     for name, row in rows.items():
@@ -121,7 +121,7 @@ def test_another_scheme_does_not_reuse_earlier_results(folder, client):
 
 def test_it_keeps_within_a_servers_limits(folder, act_as):
     limits = {"EDCEM_MAX_QUEUED": "4", "EDCEM_MAX_UPLOAD_MB": "0.01"}
-    (folder / "tables" / "large.csv").write_text(table(*range(5000)), "utf-8")
+    (folder / "tables" / "large.csv").write_text(table(1) * 2_000_000, "utf-8")
     with running_site(folder / "site", stages=STAGES[:3], environment=limits) as site:
         act_as(site, site.north)
         assert run(SUBMIT) == 2

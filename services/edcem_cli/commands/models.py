@@ -11,6 +11,7 @@ import click
 from edcem.language import Text
 from edcem_cli.options import INPUT, OUTPUT, Command, check_outputs, option, result_options, server_option
 from edcem_cli.output import Output, say_saved
+from edcem_cli.remote import connect
 from edcem_cli.terminal import say, show, show_table
 
 if TYPE_CHECKING:
@@ -22,9 +23,7 @@ def with_client(function: Command) -> Command:
 
     @wraps(function)
     def connected(server: str | None, **rest: Any) -> Any:
-        from edcem.client import Client
-
-        with Client(server) as client:
+        with connect(server) as client:
             return function(client=client, **rest)
 
     return connected

@@ -14,6 +14,7 @@ from edcem.problems import InputError
 from edcem.tables.request import Layout
 from edcem_cli.options import INPUT, REPORTS, layout_options, option, server_option
 from edcem_cli.output import DOCUMENT_SUFFIXES, Output
+from edcem_cli.remote import file_or_id
 from edcem_cli.terminal import MOST_ROWS, say, show_table
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 JOURNAL, INDEX, MARK = ".edcem-submit.json", "index", ".result"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-_MOST_SHOWN_FAILURES = 20
+_MOST_SHOWN_FAILURES, _MOST_SHOWN_LINES = 20, 4
 
 
 @click.command(
@@ -43,6 +44,7 @@ _MOST_SHOWN_FAILURES = 20
 )
 @option(
     "--model",
+    type=INPUT,
     metavar="FILE|ID",
     en="Score every table with this saved model, or this model on the server.",
     zh="用已保存的模型文件或服务器上的模型为每个数据表评分。",
@@ -74,7 +76,7 @@ _MOST_SHOWN_FAILURES = 20
 def command(
     files: tuple[Path, ...],
     scheme: Path | None,
-    model: str | None,
+    model: Path | None,
     folder: Path,
     suffix: str,
     form: str | None,
@@ -91,8 +93,8 @@ def command(
         )
     if scheme:
         load_scheme(scheme)  # one message now, not one from every job
-    targets = _targets(_tables(files), folder, suffix)
-    fields: dict[str, Any] = {"scheme": scheme, "model": model, **asdict(layout)}
+    targets = _targets(_tables(files, scheme), folder, suffix)
+    fields: dict[str, Any] = {"scheme": scheme, "model": file_or_id(model), **asdict(layout)}
     if suffix in REPORTS:
         fields |= {"format": suffix, "lang": current_language()}
     rows: dict[Path, dict[str, Any]] = {}
@@ -106,7 +108,7 @@ def command(
     return _sum_up([rows[path] for path in targets], folder, form, bulk.resumed)
 
 
-def _tables(given: Sequence[Path]) -> list[Path]:
+def _tables(given: Sequence[Path], scheme: Path | None) -> list[Path]:
     """Not hidden files, nor the ~$ files that Excel keeps beside an open workbook, nor earlier results."""
     tables = []
     for path in given:
@@ -116,7 +118,9 @@ def _tables(given: Sequence[Path]) -> list[Path]:
         tables += [one for one in members if not one.name.startswith("~$") and not one.stem.endswith(MARK)]
     if not tables:
         raise InputError.of("no-files", Text("There is no table to send.", "没有可提交的数据表。"))
-    return list(dict.fromkeys(tables))
+    # `*.xlsx` matches the scheme too.
+    others = [table for table in tables if not (scheme and table.exists() and table.samefile(scheme))]
+    return list(dict.fromkeys(others or tables))
 
 
 def _targets(tables: Sequence[Path], folder: Path, suffix: str) -> dict[Path, Path]:
@@ -167,7 +171,8 @@ def _sum_up(rows: list[dict[str, Any]], folder: Path, form: str | None, resumed:
     failed = [row for row in rows if row["status"] != "succeeded"]
     for row in failed[:_MOST_SHOWN_FAILURES]:
         name = quoted(row["file"], 200)
-        say(Text(f"{name.en}: {row['error']}", f"{name.zh}：{row['error_zh']}"))
+        lines = str(Text(f"{name.en}: {row['error']}", f"{name.zh}：{row['error_zh']}")).splitlines()
+        say("\n".join(lines[:_MOST_SHOWN_LINES] + ["  …"] * (len(lines) > _MOST_SHOWN_LINES)))
     if resumed:
         say(
             Text(

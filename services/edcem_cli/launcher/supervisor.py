@@ -21,7 +21,7 @@ from edcem_cli.launcher.preloading import preload
 from edcem_cli.launcher.tether import Group
 from edcem_jobs.logs import log, start_logging
 
-TICK = 0.25
+TICK = 1
 SILENCE_SECONDS = 30  # a service that shows no life for this long is stuck
 STARTING_SECONDS = 600  # the first start compiles
 DRAIN_SECONDS = 20
@@ -94,25 +94,23 @@ def is_fresh(health: Path) -> bool:
 
 
 def supervise(options: argparse.Namespace) -> None:
-    children: list[Child] = []
+    """Until the workers exist there is nothing to drain, so SIGTERM simply ends it."""
     start_logging("serve", "info")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    address = ["--host", options.host, "--port", options.port]
+    children = [Child("gateway", address, options.folder / "gateway", partial(gateway_answers, options.url))]
+    stops: list[int] = []
     try:
-        address = ["--host", options.host, "--port", options.port]
-        children.append(
-            Child("gateway", address, options.folder / "gateway", partial(gateway_answers, options.url))
-        )
         if sys.platform == "linux":
             preload(options.stages)
+        signal.signal(signal.SIGTERM, lambda number, _: stops.append(number))
         for stage in options.stages:
             health = options.folder / stage
             children.append(Child(stage, [], health, partial(is_fresh, health)))
-        while True:
-            time.sleep(4 * TICK if all(child.has_worked for child in children) else TICK)
+        while not stops:
             for child in children:
                 child.tend(options.silence)
+            time.sleep(TICK)
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         for child in children:
             child.process.terminate()
         deadline = time.monotonic() + DRAIN_SECONDS

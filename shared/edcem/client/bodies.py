@@ -39,7 +39,7 @@ def body_of(fields: Mapping[str, Any]) -> Body:
 
 
 def split(fields: Mapping[str, Any]) -> tuple[list[tuple[str, File]], dict[str, Any]]:
-    """The fields that are files, and those that are JSON values. A field that is None is left out."""
+    """The fields that are files, and those that are JSON values. One that is None or () is left out."""
     files, options = [], {}
     for name, value in fields.items():
         members = value if isinstance(value, list | tuple) else [value]
@@ -49,7 +49,7 @@ def split(fields: Mapping[str, Any]) -> tuple[list[tuple[str, File]], dict[str, 
             from edcem.evaluation.scheme_writing import scheme_to_dict
 
             options[name] = scheme_to_dict(value)
-        elif value is not None:
+        elif value is not None and not (isinstance(value, tuple) and not value):
             options[name] = value
     return files, options
 

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from email.message import EmailMessage
 from typing import Any, Self, TypeVar
 
+from urllib3 import BaseHTTPResponse
+
 from edcem.client.bodies import body_of, json_body
 from edcem.client.connection import Connection, ServerError
 from edcem.client.records import Batch, Job, JobType, Outcome, Status, StoredModel, Study
@@ -20,6 +22,7 @@ from edcem.packing import MAGIC
 
 _ROUTES = {"analysis": "analyses", "weights": "weights"}
 _LONGEST_WAIT = 30
+_PACKED = {"format": "packed"}
 _Ending = TypeVar("_Ending", Job, Batch)
 
 
@@ -61,11 +64,13 @@ class Client:
     ) -> Document | File:
         """Submit a job, wait for it, and return its result."""
         body, key = body_of(fields), idempotency_key or secrets.token_hex(16)
-        lost = 0
+        query, lost = {**_PACKED, "wait": _LONGEST_WAIT}, 0
         while True:
-            job = self._http.json("POST", _route(job_type), body=body, idempotency_key=key)
+            response = self._http.call("POST", _route(job_type), query=query, body=body, idempotency_key=key)
+            if response.status == 200 and "Location" in response.headers:
+                return _delivered(response)
             try:
-                return self.result(job["id"])
+                return self.result(self._http.read(response)["id"])
             except ServerError as error:
                 # A Redis failover can lose a job that was accepted a moment before.
                 if error.status != 404 or (lost := lost + 1) > 2:
@@ -85,7 +90,7 @@ class Client:
         """Waits for the job, and raises its error if it failed."""
         if failure := self.wait(job_id).failure():
             raise failure
-        return self._download(job_id)
+        return _delivered(self._http.call("GET", "jobs", job_id, "result", query=_PACKED))
 
     def jobs(self, *, status: Status | None = None, batch: str | None = None) -> Iterator[Job]:
         return map(Job.from_dict, self._pages("jobs", status=status, batch=batch))
@@ -128,7 +133,7 @@ class Client:
     def batch_results(self, batch_id: str) -> Iterator[Outcome]:
         """Waits for the batch, and gives every job's outcome from one download."""
         self.wait_batch(batch_id)
-        response = self._http.call("GET", "batches", batch_id, "results", query={"format": "packed"})
+        response = self._http.call("GET", "batches", batch_id, "results", query=_PACKED)
         with zipfile.ZipFile(io.BytesIO(response.data)) as archive:
             for row in Document.unpack(archive.read("index.packed")).records():
                 result = _result(row["file"], archive.read(row["file"])) if row["file"] else None
@@ -201,7 +206,7 @@ class Client:
 
     def study_result(self, study_id: str) -> Document:
         """Every item for the owner; for a contributor, its own items, ranked in the pool."""
-        response = self._http.call("GET", "studies", study_id, "result", query={"format": "packed"})
+        response = self._http.call("GET", "studies", study_id, "result", query=_PACKED)
         return Document.unpack(response.data)
 
     def delete_study(self, study_id: str) -> None:
@@ -227,15 +232,6 @@ class Client:
             # A server with too many waiters answers at once.
             time.sleep(max(0, min(asked + 0.5, deadline) - time.monotonic()))
 
-    def _download(self, job_id: str) -> Document | File:
-        response = self._http.call("GET", "jobs", job_id, "result", query={"format": "packed"})
-        if response.headers.get("Content-Type", "").startswith("application/vnd.edcem.document"):
-            return Document.unpack(response.data)
-        headers = EmailMessage()
-        headers["Content-Disposition"] = response.headers.get("Content-Disposition", "attachment")
-        name = (headers.get_filename() or job_id).replace("\\", "/").rpartition("/")[2]
-        return File(name, response.data)
-
     def _pages(self, route: str, **query: object) -> Iterator[Mapping[str, Any]]:
         cursor = None
         while True:
@@ -247,6 +243,15 @@ class Client:
 
 def _route(job_type: JobType) -> str:
     return _ROUTES.get(job_type, f"{job_type}s")
+
+
+def _delivered(response: BaseHTTPResponse) -> Document | File:
+    if response.headers.get("Content-Type", "").startswith("application/vnd.edcem.document"):
+        return Document.unpack(response.data)
+    headers = EmailMessage()
+    headers["Content-Disposition"] = response.headers.get("Content-Disposition", "attachment")
+    name = (headers.get_filename() or "result").replace("\\", "/").rpartition("/")[2]
+    return File(name, response.data)
 
 
 def _result(name: str, content: bytes) -> Document | File:

@@ -1,5 +1,6 @@
 """Calls to one server, made again while it is busy or out of reach."""
 
+import io
 import random
 import secrets
 import time
@@ -16,6 +17,7 @@ from edcem.client.bodies import Body
 from edcem.language import Text, quoted
 from edcem.problems import InputError, Problem
 
+_TIMEOUT = urllib3.Timeout(connect=30, read=120)
 _BUSY = {429, 502, 503, 504}
 _BAD_INPUT = {400, 413, 415, 422}
 _FIRST_CONTACT_SECONDS = 2  # a server that has never answered is more likely mistyped than restarting
@@ -49,14 +51,18 @@ class Connection:
         self._prefix = (address.path or "").rstrip("/") + "/v1"
         self._headers = {"Authorization": f"Bearer {_checked_key(key)}", "User-Agent": "edcem"}
         tls = {"ca_certs": ca_file} if address.scheme == "https" else {}
-        self._pool = urllib3.connection_from_url(self.url, maxsize=16, timeout=120, retries=False, **tls)
+        self._pool = urllib3.connection_from_url(
+            self.url, maxsize=16, timeout=_TIMEOUT, blocksize=2**18, retries=False, **tls
+        )
         self._has_answered = False
 
     def close(self) -> None:
         self._pool.close()
 
     def json(self, method: str, *path: str, **options: Any) -> Any:
-        response = self.call(method, *path, **options)
+        return self.read(self.call(method, *path, **options))
+
+    def read(self, response: urllib3.BaseHTTPResponse) -> Any:
         with suppress(orjson.JSONDecodeError):
             if isinstance(answer := orjson.loads(response.data), dict):
                 return answer
@@ -76,13 +82,13 @@ class Connection:
             target += "?" + urlencode(given)
         headers = dict(self._headers)
         if body:
-            headers["Content-Type"] = body.type
+            headers |= {"Content-Type": body.type, "Content-Length": str(len(body.content))}
         if method == "POST":
             headers["Idempotency-Key"] = idempotency_key or secrets.token_hex(16)
-        content = body.content if body else None
         first_failure, backoff = None, 0.05
         while True:
-            asked = None
+            # A timeout covers one write, so a large body on a slow line must go in many.
+            asked, content = None, io.BytesIO(body.content) if body else None
             try:
                 response = self._pool.urlopen(method, target, content, headers, redirect=False)
             except HTTPError as cause:
