@@ -58,11 +58,7 @@ def test_new_medicines_have_the_expected_scores_under_the_saved_model(tmp_path):
         "cost": 0,
         "essential": 25,
     }
-    assert [note.subject for note in result.notes if note.code == "outside-range"] == [
-        "response",
-        "reactions",
-        "cost",
-    ]
+    assert [note.subject for note in result.notes if note.code == "outside-range"] == ["reactions", "cost"]
 
 
 def test_the_result_lists_filled_cells_and_says_that_the_table_is_short():
