@@ -6,7 +6,7 @@ from edcem.evaluation.preprocessing import Prepared
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.scoring import score
 from edcem.packing import unpack
-from edcem.reports import api as reports
+from edcem.reports.api import evaluation_report
 from edcem.reports.options import ReportOptions
 from edcem_jobs.options import options_of
 from edcem_jobs.worker.inputs import evaluation_model
@@ -29,7 +29,7 @@ def analysis(task: Task) -> Outcome:
 
 def report(task: Task) -> Outcome:
     options = options_of(ReportOptions, task.options), options_of(AnalysisOptions, task.options)
-    return Outcome(reports.evaluation_report(_scored(task), *options))
+    return Outcome(evaluation_report(_scored(task), *options))
 
 
 def study(task: Task) -> Outcome:
