@@ -101,6 +101,7 @@ def _unexpected(error: Exception) -> Response:
     if isinstance(error, redis.OutOfMemoryError):
         return problem(503, "server-full", REASONS["server-full"])
     if isinstance(error, OUTAGES):
+        log("Redis is out of reach", logging.WARNING, reason=type(error).__name__)
         text = Text(
             "The server cannot reach its store. Try again shortly.", "服务器暂时无法连接存储，请稍后再试。"
         )

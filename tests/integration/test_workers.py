@@ -1,5 +1,6 @@
 """Worker processes: leases, time limits, cancelling, draining and health."""
 
+import json
 import signal
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from edcem_jobs.status import read_status
 from tests.integration.samples import evaluation
 from tests.running import clean_environment, is_running, start_logged, until
 
+COMMAND = [sys.executable, Path(__file__).with_name("misbehaving_worker.py")]
+
 
 @pytest.fixture
 def worker(desk, tmp_path):
@@ -21,10 +24,10 @@ def worker(desk, tmp_path):
         environment = clean_environment(
             EDCEM_REDIS_URL=desk.store.settings.redis_url, EDCEM_LEASE_SECONDS=0.8, **settings
         )
-        command = [sys.executable, Path(__file__).with_name("misbehaving_worker.py")]
-        with start_logged(command, tmp_path / "log", env=environment) as started:
+        with start_logged(COMMAND, tmp_path / "log", env=environment) as started:
             until(lambda: read_status(desk.store).workers)
             yield started.process
+        assert all(json.loads(line)["level"] for line in (tmp_path / "log").read_bytes().splitlines())
 
     return running
 
@@ -107,3 +110,13 @@ def test_sigterm_finishes_the_job_in_hand_and_takes_no_other(desk, worker, tmp_p
             ).returncode
             == status
         )
+
+
+def test_a_worker_with_the_wrong_password_says_so_without_showing_it_and_still_stops(desk, tmp_path):
+    url, log = desk.store.settings.redis_url, tmp_path / "log"
+    environment = clean_environment(EDCEM_REDIS_URL=url, EDCEM_REDIS_PASSWORD="not-the-password")
+    with start_logged(COMMAND, log, env=environment) as started:
+        until(lambda: "AuthenticationError" in log.read_text("utf-8"), seconds=30)
+        started.process.terminate()
+        assert started.process.wait(30) == 0
+    assert "not-the-password" not in log.read_text("utf-8")

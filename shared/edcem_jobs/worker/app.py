@@ -1,6 +1,7 @@
 """The Celery application of one stage. Its only task is "see whether work waits"; messages carry no data."""
 
 import gc
+import itertools
 import logging
 import os
 import signal
@@ -28,13 +29,20 @@ from edcem_jobs.worker.claims import Claimant
 from edcem_jobs.worker.keeper import Keeper
 from edcem_jobs.worker.steps import Step
 
+_TRIES_PER_NOTICE = 30
+
 
 class _PromptConsumer(Consumer):  # type: ignore[misc]
     def ensure_connected(self, conn: Any) -> Any:
-        """Celery would wait 2, 4, ... 30 s between tries. The keeper logs the outage."""
-        return conn.ensure_connection(
-            interval_start=0.2, interval_step=0.2, interval_max=1, callback=maybe_shutdown
-        )
+        """Celery would wait 2, 4, ... 30 s between tries."""
+        tries = itertools.count()
+
+        def failed(error: Exception, _: float) -> None:
+            if next(tries) % _TRIES_PER_NOTICE == 0:
+                log("cannot connect to Redis; trying again", logging.WARNING, reason=type(error).__name__)
+
+        pauses = {"interval_start": 0.2, "interval_step": 0.2, "interval_max": 1}
+        return conn.ensure_connection(failed, callback=maybe_shutdown, **pauses)
 
     def register_with_event_loop(self, hub: Any) -> None:
         """Celery can look for a killed child just before it can be reaped, and then only 5 s later."""
@@ -51,7 +59,7 @@ def run_worker(stage: str, steps: Mapping[str, Step], warm: Callable[[str], None
         print(error, file=sys.stderr)
         sys.exit(2)
     start_logging(stage, settings.log_level)
-    get_logger().propagate = True
+    get_logger().handlers = list(logging.root.handlers)  # billiard's logger does not propagate
     # Celery warns root of pickled messages, which this application does not accept.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     # Before the fork: Celery gives a child 4 s to start, and the children share these pages.
