@@ -128,17 +128,18 @@ def read_condition(text: str, decimal_comma: bool) -> dict[str, Any]:
     veto: dict[str, Any] = {}
     for part in split(text)[0]:
         span = read_span(part, decimal_comma)
-        if span is None or (span.low == _LOWEST) == (span.high == _HIGHEST):
-            veto.setdefault("is", []).append(unquote(part))
-        elif span.low[1] and span.high == _HIGHEST:
+        if span and span.low[1] and span.high == _HIGHEST:
             veto["above"] = span.low[0]
-        elif span.low == _LOWEST and not span.high[1]:
+        elif span and span.low == _LOWEST and not span.high[1]:
             veto["below"] = span.high[0]
+        elif (span is None and not fold(part).startswith(tuple("<>≤≥="))) or fold(part) in _THE_REST:
+            veto.setdefault("is", []).append(unquote(part))
         else:
             raise NotationError(
                 Text(
-                    "A veto's bound is written with > or <, as in >5.",
-                    "否决条件的界值请用 > 或 < 表示，如“>5”。",
+                    "Write a bound with > or <, as in >5. Put a label that looks like one in quotation "
+                    "marks.",
+                    "否决条件的界值请用 > 或 < 表示，如 >5。形似界值的等级名称请加上引号。",
                 )
             )
     return veto

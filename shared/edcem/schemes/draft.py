@@ -1,7 +1,7 @@
 """A scheme as it was written, which may be unfinished or faulty."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,8 @@ class Draft:
         own = {problem.place.path for problem in self.faults}
         rest = [self.locate(one) for one in (*unconfirmed, *found) if one.place.path not in own]
         problems = sorted([*self.faults, *rest], key=lambda problem: problem.place.row or 0)
+        if self.from_sheet:  # the cell says where
+            problems = [replace(one, place=replace(one.place, path=None)) for one in problems]
         raise SchemeError(problems, len(problems) + total - len(found), scheme)
 
     def problems(self) -> tuple[Problem, ...]:
@@ -55,7 +57,7 @@ class Draft:
                 for at, member in enumerate(members)
             ]
             return {**entry, "criteria": criteria}
-        if entry.get("better") not in (UNCONFIRMED, "？"):
+        if "criteria" in entry or entry.get("better") not in (UNCONFIRMED, "？"):
             return entry
         text = _asks_to_confirm(quoted(entry.get("name")), "order" in entry, self.from_sheet)
         unconfirmed.append(Problem("unconfirmed", text, Place(path=f"{path}better")))

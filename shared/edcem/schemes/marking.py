@@ -13,9 +13,9 @@ from edcem.files import File
 from edcem.language import Language, Text
 from edcem.problems import Problem
 from edcem.schemes.checking import Findings
-from edcem.schemes.styles import Styles, put, width_for
+from edcem.schemes.styles import Styles, fit_to_page, put, width_for
 from edcem.tables.grid import Grid, read_grids
-from edcem.tables.limits import MOST_GRID_CELLS, check_extent
+from edcem.tables.limits import MOST_GRID_CELLS, too_large
 from edcem.tables.request import Source
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*[1-9])?")
@@ -52,7 +52,8 @@ def _grids(data: Source, found: Findings) -> Iterator[Grid]:
     """The table's sheet as it was read, edits and all, among the workbook's others."""
     sheet = found.survey.sheet
     sheet = sheet.transpose() if sheet.transposed else sheet
-    check_extent(sheet.name, len(sheet.cells), sheet.cells.shape[1], MOST_GRID_CELLS)
+    if sheet.cells.size > MOST_GRID_CELLS:
+        raise too_large(Text("A marked copy", "标注副本"), MOST_GRID_CELLS, Text("cells", "个单元格"))
     rows = sheet.block(slice(None))
     if sheet.headers is not None:
         rows[sheet.header_rows - 1] = [" / ".join(path) for path in sheet.headers]
@@ -116,7 +117,8 @@ def _list(
 ) -> None:
     sheet, styles = _add_sheet(book, _TITLE.to(language)), Styles(book)
     link = book.add_format({"font_color": "#0B5CAD", "underline": 1, "valign": "top", "text_wrap": True})
-    sheet.set_column(0, 0, 44)
+    fit_to_page(sheet)
+    sheet.set_column(0, 0, 54)
     sheet.set_column(1, 1, 100)
     shown = Text(f" (the first {len(problems):,} are listed)", f"（仅列出前 {len(problems):,} 个）").to(
         language

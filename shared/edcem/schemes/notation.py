@@ -13,6 +13,7 @@ _ANY_LIST = ("\n", ";；", "、", ",，", "|")
 _RANKINGS = (">＞→", "<＜")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"|“[^“”]*”')
 _WHOLE = re.compile(rf"{_QUOTED.pattern}|[(（][^()（）]*[)）]")
+_WRAPPED = re.compile(r"(?<=[>＞→、,，]) ?\n")  # a long list that goes on in the next line
 _PAIR = re.compile(r"(.*\S)\s*(?:[=＝:：]([^=＝:：]+)|[(（]([^()（）]+)[)）]|\s(\S+\s?分))", re.DOTALL)
 _FRACTION = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)/(\d{1,9}(?:\.\d{1,9})?)")
 LONGEST_CELL = 32_767  # as in Excel
@@ -52,6 +53,7 @@ def quote(text: str) -> str:
 
 def split(text: str, separators: Sequence[str] = _ANY_LIST) -> tuple[list[str], str]:
     """The parts, with their quotation marks still on, and the separator that parted them."""
+    text = _WRAPPED.sub("", text)
     masked = _WHOLE.sub(lambda whole: "x" * len(whole[0]), text)
     for marks in separators:
         cuts = [found.start() for found in re.finditer(f"[{re.escape(marks)}]", masked)]

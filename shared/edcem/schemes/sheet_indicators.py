@@ -62,8 +62,7 @@ def _read(outline: Outline, node: Node, key: str, cells: Sequence[Cell]) -> Fiel
     if key in _LABELS:
         return _labels(node, key, cells, comma)
     if key == "better" and fold(text) == "-":
-        signed = any(fold(line[cells[0].column]) == "+" for line in outline.grid.rows)
-        return {key: "lower"} if signed and not any(map(node.first, _LABELS)) else {}
+        return {key: "lower"} if outline.signed and not any(map(node.first, _LABELS)) else {}
     if key in ("kind", "better") and not CHOICES[key].meaning(text):
         # Papers head either column 类型 or 属性.
         other = "better" if key == "kind" else "kind"

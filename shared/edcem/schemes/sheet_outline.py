@@ -12,7 +12,7 @@ from edcem.tables.grid import Grid
 from edcem.tables.names import fold
 from edcem.tables.table import cell_name
 
-ASIDE = re.compile(r"[合小总總][计計]$|(?:sub|grand)?total$|[#*※]|(?:[注註]\d?|备注|说明|notes?|sources?):")
+ASIDE = re.compile(r"[合小总總][计計]$|(?:sub|grand)?total$|[#*※`]|(?:[注註]\d?|备注|说明|notes?|sources?):")
 _LISTED_DOWN = ("order", "points")
 # These are settings even when no blank row parts them from the table.
 _BELOW = [SETTINGS[key].to(language) for key in ("vetoes", "tiers") for language in LANGUAGES]
@@ -51,6 +51,8 @@ class Outline:
         self._ends = {
             (merge.top, merge.left): merge.bottom for merge in grid.merges if merge.bottom > merge.top
         }
+        signs = (fold(line[heading.keys["better"]]) for line in grid.rows if "better" in heading.keys)
+        self.signed = "+" in signs  # directions are written + and -
         self._merged: dict[int, Cell] = {}
         in_table = False
         for row, line in enumerate(grid.rows):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from edcem.evaluation.scheme import MOST_DEPTH
 from edcem.evaluation.scheme_parsing import MOST_CRITERIA
 from edcem.files import File
 from edcem.language import Text, listed, quoted
@@ -52,6 +53,10 @@ def read_sheet(file: File, beside_data: bool = False) -> Draft | None:
         )
     heading = find_heading(grid)
     assert heading
+    if len(heading.levels) > 2 * MOST_DEPTH:  # merges nest under the deepest criteria
+        raise too_large(
+            Text("The scheme sheet", "评价方案表"), MOST_DEPTH, Text("levels", "级"), Place(grid.name)
+        )
     return _Reader(grid, heading).draft()
 
 

@@ -34,6 +34,7 @@ def tidy_fields(draft: Draft) -> Fields:
 def _entry(entry: Any) -> Fields:
     if not isinstance(entry, Mapping):
         raise _MisshapenError
+    entry = {key: value for key, value in entry.items() if value != "" or key == "weight"}
     return {key: _value(key, value) for key, value in entry.items() if value is not None or key == "criteria"}
 
 
@@ -52,11 +53,13 @@ def _value(key: str, value: Any) -> Any:
         return {"true": True, "yes": True, "false": False, "no": False}.get(
             _text(value).lower(), _text(value)
         )
+    if key in ("id", "order") and value in ([], ()):  # not chosen yet
+        return []
     return _listed(value, key in _NUMBERS, _LIST_DEPTHS.get(key, 0))
 
 
 def _listed(value: Any, numeric: bool, depth: int) -> Any:
-    if depth and isinstance(value, list | tuple):
+    if depth and value and isinstance(value, list | tuple):
         return [_listed(member, numeric, depth - 1) for member in value]
     return _number(value) if numeric else _text(value)
 

@@ -25,7 +25,7 @@ class Words:
         return meaning in self.spellings
 
     def meaning(self, word: str) -> str | None:
-        return self.meanings.get(fold(word))
+        return self.meanings.get(fold(word).rstrip(".。"))
 
     @cached_property
     def meanings(self) -> Mapping[str, str]:
@@ -67,7 +67,7 @@ SETTINGS = Words(
         "clusters": "Clusters|聚类数|聚类数目",
         "fuzzifier": "Fuzzifier|模糊指数|模糊系数",
         "curve": "Curve|评分曲线|曲线",
-        "vetoes": "Veto|一票否决|否决|否决条件|否决项",
+        "vetoes": "Veto|一票否决|否决|否决条件|否决项|排除条件|排除标准|exclude|exclusion",
         "tiers": "Tier|推荐分级|推荐等级|推荐级别",
     }
 )

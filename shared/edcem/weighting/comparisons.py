@@ -1,5 +1,6 @@
 """Pairwise judgements as experts keep them: square matrices, or lists of pairs, anywhere on any sheet."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -66,13 +67,17 @@ def read_comparisons(sheets: Sequence[ExpertSheet], criteria: Criteria) -> list[
 class _Reader:
     def __init__(self, sheet: ExpertSheet, criteria: Criteria, problems: list[Problem]) -> None:
         self.sheet, self.criteria, self.problems = sheet, criteria, problems
-        self.rows, self.signatures = sheet.grid.rows, sheet.signatures()
+        self.rows, self.signatures = sheet.grid.rows, list(sheet.signatures().items())
         self.in_matrices: set[int] = set()
 
     def matrices(self) -> Iterator[Judgements]:
+        inside = np.zeros((len(self.rows), len(self.rows[0])), bool)
         for top, line in enumerate(self.rows[:-2]):
             for left in range(len(line) - 2):
+                if not line[left + 1] or inside[top, left + 1]:
+                    continue
                 size = self._size(top, left)
+                inside[top : top + size + 1, left + 1 : left + size + 1] = size > 1
                 if size > 1 or self._is_garbled(top, left):
                     self.in_matrices.update(range(top, top + size + 1))
                 if size > 1 and (judged := self._matrix(top, left, size)):
@@ -105,7 +110,8 @@ class _Reader:
         yield from latest.values()
 
     def _expert(self, row: int) -> str:
-        return next((name for at, name in reversed(self.signatures.items()) if at <= row), self.sheet.name)
+        above = bisect_right(self.signatures, row, key=lambda signature: signature[0])
+        return self.signatures[above - 1][1] if above else self.sheet.name
 
     def _size(self, top: int, left: int) -> int:
         """How many names across from this corner are also the names down from it."""
@@ -115,10 +121,11 @@ class _Reader:
             and (across := self.rows[top][left + size + 1])
             and (down := self.rows[top + size + 1][left])
         ):
-            if not self._is_name(across) or not (codes(across) & codes(down) or self._same(across, down)):
+            if not self._is_name(across) or not self._same(across, down):
                 break
             size += 1
-        return size
+        # In a list of pairs names recur too, but with more names between them.
+        return 0 if size and self.criteria.named(self.rows[top + 1][left + 1]) else size
 
     def _is_garbled(self, top: int, left: int) -> bool:
         """Reports a matrix whose first names across and down differ, which would otherwise be passed over."""
@@ -138,14 +145,17 @@ class _Reader:
         return bool(self.criteria.named(text)) or (any(map(str.isalpha, text)) and not text[0].isdigit())
 
     def _same(self, across: str, down: str) -> bool:
-        return not set(spellings(across)).isdisjoint(spellings(down))
+        one, other = self.criteria.named(across), self.criteria.named(down)
+        if one and other:
+            return not set(one).isdisjoint(other)
+        return bool(codes(across) & codes(down) or set(spellings(across)) & set(spellings(down)))
 
     def _matrix(self, top: int, left: int, size: int) -> Judgements | None:
         cells = [line[left + 1 : left + size + 1] for line in self.rows[top + 1 : top + size + 1]]
         diagonal = [amount(cells[at][at]) for at in range(size)]
-        # A working table, such as the matrix with its columns scaled to sum to 1, or one with no numbers.
+        # A working table, such as the matrix with its columns scaled to sum to 1, or one left blank.
         if all(one and 0 < one[0] < 1 for one in diagonal) or not any(
-            map(str.isdigit, "".join(map("".join, cells)))
+            amount(cell) for line in cells for cell in line
         ):
             return None
         members = self._members(top, left, size)

@@ -13,9 +13,9 @@ from edcem.schemes.draft import Fields
 from edcem.tables.names import fold, plain
 from edcem.tables.units import split_unit
 
-_CODE = r"[a-z]{1,2}\d+(?:[.-]\d+)*|[a-z](?![a-z])|\d+(?:[.-]\d+)*"
+_CODE = r"[a-z]{1,2}\d+(?:[.-]\d+)*|[a-z](?![a-z])"
 _CODED = (
-    re.compile(rf"\(?(?P<code>{_CODE})[).、:\s]*(?P<name>\D.+)"),
+    re.compile(rf"\(?(?P<code>{_CODE}|\d+(?:[.-]\d+)*)[).、:\s]*(?P<name>\D.+)"),
     re.compile(rf"(?P<name>.{{2,}}?)[\s(]*(?<![a-z])(?P<code>{_CODE})\)?"),
 )
 
@@ -53,18 +53,21 @@ class Criteria:
         self.all = list(self.root.walk())
         self.indicators = [one for one in self.all if not one.children]
         self.families = [one for one in (self.root, *self.all) if len(one.children) > 1]
-        self._exact: defaultdict[str, list[Criterion]] = defaultdict(list)
-        self._loose: defaultdict[str, list[Criterion]] = defaultdict(list)
+        self._exact, self._whole, self._uncoded = (defaultdict[str, list[Criterion]](list) for _ in range(3))
         for one in self.all:
+            whole, *uncoded = spellings(one.name)
             self._exact[fold(one.name)].append(one)
-            for key in spellings(one.name):
-                self._loose[key].append(one)
+            self._whole[whole].append(one)
+            for key in uncoded:
+                self._uncoded[key].append(one)
 
     def named(self, text: str) -> Sequence[Criterion]:
-        """A group and an indicator may share a name. A code or a unit beside a name is passed over."""
-        if found := self._exact.get(fold(text)):
-            return found
-        return list(dict.fromkeys(one for key in spellings(text) for one in self._loose.get(key, ())))
+        """A group and an indicator may share a name. Either side, but not both, may add a code to it."""
+        if not any(map(str.isalpha, text)):
+            return ()
+        keys = spellings(text)
+        found = (self._exact.get(fold(text)), *map(self._whole.get, keys), self._uncoded.get(keys[0]))
+        return next(filter(None, found), ())
 
     def shares(self, weights: Weights) -> dict[Criterion, float]:
         """Each criterion's part of the total. One that `weights` leaves out keeps the scheme's weight."""

@@ -6,7 +6,6 @@ from typing import Any
 from edcem.arrays import Floats
 from edcem.language import Text, quoted
 from edcem.problems import InputError, Note
-from edcem.tables.table import cell_name
 from edcem.weighting.ahp import MOST_RATIO, Priorities, pooled, priorities, worst_judgement
 from edcem.weighting.answers import ratio_text
 from edcem.weighting.comparisons import Judgements, read_comparisons
@@ -50,7 +49,7 @@ def ahp_derivation(sheets: Sequence[ExpertSheet], criteria: Criteria, drop_incon
             matrices.append(_described(parent, matrix, found, None) | {"used": True})
             if not found.consistent and len(kept) > 1:
                 notes.append(_inconsistent(matrices[-1], True))
-    notes += unused_notes(sheets, {judged.sheet.file for judged in judgements})
+    notes += unused_notes(sheets, {judged.sheet.name for judged in judgements})
     return Derivation(weights, _CONVENTION, {"matrices": matrices}, notes=notes)
 
 
@@ -77,7 +76,7 @@ def _described(
     if judged:
         place = {
             "sheet": judged.sheet.grid.name,
-            "cell": cell_name(*judged.answer(misfit.first, misfit.second).cell),
+            "cell": judged.sheet.place(*judged.answer(misfit.first, misfit.second).cell).cell,
         }
     return {**described, "worst": {**worst, **values, **place}}
 

@@ -67,7 +67,7 @@ def delphi_derivation(sheets: Sequence[ExpertSheet], criteria: Criteria, invited
     }
     notes = [
         *_notes(opinions, rounds[-1], ratings),
-        *unused_notes(sheets, {one.file for one in ballots if one.ratings}),
+        *unused_notes(sheets, {name for one in ballots for name in one.sheets}),
     ]
     return Derivation(
         {one: found.mean for one, found in opinions.items()}, _CONVENTION, {"rounds": rounds}, columns, notes

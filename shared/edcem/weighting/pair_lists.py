@@ -44,11 +44,11 @@ def read_pair_lists(
     for row, line in enumerate(sheet.grid.rows):
         found = None if row in taken else _siblings(line, criteria)
         if found is None:
-            heading = (
-                line
-                if sum(map(bool, line)) > 2 and not any(map(criteria.named, filter(None, line)))
-                else heading
-            )
+            titles = [cell for cell in line if cell]
+            if len(titles) > 2 and (
+                any(map(PAIR_HEADINGS.meaning, titles)) or not any(map(criteria.named, titles))
+            ):
+                heading = line
             continue
         (left, first), (right, second) = found
         roles = {
@@ -89,12 +89,7 @@ def read_pair_lists(
 
 def _siblings(line: Sequence[str], criteria: Criteria) -> tuple[tuple[int, Criterion], ...] | None:
     """The first two siblings that the row names, with their columns. A row of three heads a table."""
-    named = [
-        (at, one)
-        for at, cell in enumerate(line)
-        if cell and amount(cell) is None
-        for one in criteria.named(cell)
-    ][:12]
+    named = [(at, one) for at, cell in enumerate(line) for one in criteria.named(cell)][:12]
     pairs = ((a, b) for b in named for a in reversed(named) if a[0] < b[0] and a[1] is not b[1])
     found = next(((a, b) for a, b in pairs if a[1].parent is b[1].parent), None)
     family = {one for _, one in named if found and one.parent is found[0][1].parent}

@@ -38,24 +38,25 @@ class Ballot:
 
     expert: str
     round: int
-    file: str
+    sheets: set[str] = field(default_factory=set)  # those that gave some answer
     ratings: dict[Criterion, float] = field(default_factory=dict)
     authority: dict[str, list[float]] = field(default_factory=dict)  # by the keys of `authority_key`
 
 
 def read_ballots(sheets: Sequence[ExpertSheet], criteria: Criteria) -> list[Ballot]:
     ballots: list[Ballot] = []
+    latest: dict[tuple[str, int], Ballot] = {}
     problems: list[Problem] = []
     for sheet in sheets:
-        table = _Table(_turned_down(sheet, criteria), criteria, problems)
-        for ballot in table.ballots():
+        for ballot in _Table(_turned_down(sheet, criteria), criteria, problems).ballots():
             # A workbook may give each level, or the experts' authority, a sheet of its own.
-            same = (one for one in ballots if (one.expert, one.round) == (ballot.expert, ballot.round))
-            if known := next((one for one in same if one.ratings.keys().isdisjoint(ballot.ratings)), None):
-                known.ratings |= ballot.ratings
-                known.authority |= ballot.authority
-            else:
-                ballots.append(ballot)
+            known = latest.get((ballot.expert, ballot.round))
+            if known is None or not known.ratings.keys().isdisjoint(ballot.ratings):
+                ballots.append(known := Ballot(ballot.expert, ballot.round))
+                latest[ballot.expert, ballot.round] = known
+            known.ratings |= ballot.ratings
+            known.authority |= ballot.authority
+            known.sheets |= {sheet.name} if ballot.ratings or ballot.authority else set()
     if problems:
         raise InputError(problems)
     return ballots
@@ -66,7 +67,7 @@ def _turned_down(sheet: ExpertSheet, criteria: Criteria) -> ExpertSheet:
 
     def most(lines: Sequence[Sequence[str]]) -> int:
         return max(
-            len({cell for cell in line if _is_name(cell, criteria) or authority_key(cell)}) for line in lines
+            len({cell for cell in line if criteria.named(cell) or authority_key(cell)}) for line in lines
         )
 
     columns = [list(column) for column in zip(*sheet.grid.rows, strict=True)]
@@ -75,20 +76,15 @@ def _turned_down(sheet: ExpertSheet, criteria: Criteria) -> ExpertSheet:
     return replace(sheet, grid=replace(sheet.grid, rows=columns), turned=True)
 
 
-def _is_name(cell: str, criteria: Criteria) -> bool:
-    return any(map(str.isalpha, cell)) and bool(criteria.named(cell))
-
-
 class _Table:
     def __init__(self, sheet: ExpertSheet, criteria: Criteria, problems: list[Problem]) -> None:
         self.sheet, self.criteria, self.problems, self.rows = sheet, criteria, problems, sheet.grid.rows
+        self.given: list[tuple[float, int, int]] = []  # each rating, with its cell
         self.named = {
             row: columns
             for row, line in enumerate(self.rows)
             if (
-                columns := [
-                    at for at, cell in enumerate(line) if _is_name(cell, criteria) or authority_key(cell)
-                ]
+                columns := [at for at, cell in enumerate(line) if criteria.named(cell) or authority_key(cell)]
             )
         }
 
@@ -116,7 +112,7 @@ class _Table:
             alone = len(columns) == 1 and (not titles[column] or _RATING.search(fold(titles[column])))
             round_named = round_in(titles[column])
             expert = signed if alone else titles[column] or str(column + 1)
-            ballot = Ballot(expert, round_named or self.sheet.round, self.sheet.file)
+            ballot = Ballot(expert, round_named or self.sheet.round)
             for row, (at, what) in rated.items():
                 self._read(ballot, row, column if not (alone and isinstance(what, str)) else at + 1, what)
             for at, title in enumerate(titles) if alone else ():
@@ -124,11 +120,14 @@ class _Table:
                     self._read(ballot, row, at, key or "")
             yield ballot
         self._refuse_strangers(names, columns)
+        self._refuse_slips()
 
     def _subject(self, row: int) -> tuple[int, Criterion | str]:
         """What the row rates: its last name before any answer, since groups come first."""
         line, columns = self.rows[row], self.named[row]
-        answer = next((at for at in range(columns[0] + 1, len(line)) if amount(line[at])), len(line))
+        answer = next(
+            (at for at in range(columns[0] + 1, len(line)) if _rating(line[at]) is not None), len(line)
+        )
         at = max(column for column in columns if column < answer)
         found = self.criteria.named(line[at])
         if not found:
@@ -198,8 +197,22 @@ class _Table:
                 )
             else:
                 ballot.ratings[what] = rating
+                self.given.append((rating, row, column))
         except NotationError as error:
             self.problems.append(self.sheet.problem("bad-rating", error.text, row, column))
+
+    def _refuse_slips(self) -> None:
+        """One 45 among ratings of 1 to 5 would decide the weights."""
+        ratings = sorted(rating for rating, _, _ in self.given)
+        usual = ratings[(len(ratings) - 1) * 3 // 4] if ratings else 0
+        top = next((top for top in (5, 10, 100) if usual <= top), usual)
+        for rating, row, column in self.given:
+            if rating > 2 * top:
+                text = Text(
+                    f"{rating:g} is far above the other ratings. Correct it.",
+                    f"{rating:g} 远高于其他评分，请核对。",
+                )
+                self.problems.append(self.sheet.problem("bad-rating", text, row, column))
 
     def _refuse_strangers(self, names: set[int], columns: Sequence[int]) -> None:
         """A rated line that the scheme lacks is passed over, unless it looks like a slip for a name in it."""
@@ -207,7 +220,7 @@ class _Table:
         unrated = [one.name for one in self.criteria.all if one not in seen]
         for row, line in enumerate(self.rows) if unrated else ():
             at = max((column for column in names if line[column]), default=None)
-            if at is None or _is_name(line[at], self.criteria) or authority_key(line[at]):
+            if at is None or self.criteria.named(line[at]) or authority_key(line[at]):
                 continue
             if (
                 any(_is_answer(line[column]) for column in columns)

@@ -227,9 +227,11 @@ def test_any_value_under_any_key_is_converted_or_refused_but_never_made_valid():
         entry = maker.random.choice(
             [fields, fields["criteria"][0], fields["criteria"][0], fields["vetoes"][0]]
         )
-        entry[maker.random.choice(list(entry))] = maker.random.choice(junk)
+        entry[key := maker.random.choice(list(entry))] = maker.random.choice(junk)
         try:
             scheme = load_scheme(written(fields, "xlsx"))
         except InputError:
             continue
+        if entry[key] == "" and key != "weight":  # as in a sheet, an empty field says nothing
+            del entry[key]
         assert scheme == load_scheme(fields), fields

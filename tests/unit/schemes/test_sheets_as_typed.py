@@ -200,6 +200,16 @@ def test_a_band_in_percent_is_not_applied_to_a_column_of_bare_percentages():
         edcem.evaluate(book)
 
 
+def test_a_long_order_may_go_on_in_the_next_line_of_its_cell():
+    scheme = load_scheme(workbook(s=[["id", "m"], ["指标", "等级"], ["x", "A > B >\nC"]]))
+    assert scheme.indicators[0].source.labels == (("A", 1), ("B", 2), ("C", 3))
+
+
+def test_a_sheet_of_too_many_levels_is_refused():
+    with pytest.raises(InputError, match="limit of 20 levels"):
+        load_scheme(workbook(s=[["指标"] * 2000 + ["方向"], ["x"] * 2000]))
+
+
 def test_a_merge_lists_its_columns_in_one_cell():
     source = (
         read(one(类型="离散", 方向="负向", 合并方式="求和", 数据列="轻度、安全性 / 重度"))
@@ -216,6 +226,11 @@ def test_settings_go_above_or_below_the_table():
     assert scheme.within == ("适应症",)
     assert scheme.vetoes == (Veto(("撤市",), ("是",), reason="已撤市"), Veto(("发生率",), above=0.5))
     assert scheme.tiers == (Tier("推荐", 70), Tier("不推荐", float("-inf")))
+
+
+@pytest.mark.parametrize("condition", ["≥5", "1~5", ">五"])
+def test_a_veto_that_is_no_plain_bound_is_not_taken_for_a_label(condition):
+    assert faults(refusal(f"{PAPER}一票否决|费用|{condition}")) == [("bad-value", "B6")]
 
 
 def test_a_number_in_one_name_among_many_is_no_weight():

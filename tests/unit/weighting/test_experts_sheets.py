@@ -60,6 +60,7 @@ B1|发生率(C1)|严重程度(C2)
 发生率(C1)|1|1:3
 严重程度(C2)|3|1
 """,
+    "blank rows between": f"{TOP}\n{LOWER}".replace("\n", "\n\n"),
     "a list of pairs": "指标A|指标B|比值\n安全性|有效性|2\n经济性|安全性|1/6\n有效性|经济性|3\n发生率|"
     "严重程度|1/3",
     "a column for each expert": "A|B|专家1|专家2|均值\n安全性|有效性|1|4|2.5\n安全性|经济性|4|9|6.5\n有效性|"
@@ -126,6 +127,7 @@ def test_the_one_reversed_judgement_is_the_one_most_at_fault(seed):
     ("sheet", "fault"),
     [
         (TOP.replace("1/2", "2"), ("not-reciprocal", "B3")),
+        (TOP.replace("1/2", "2").replace("\n", "\n\n"), ("not-reciprocal", "B5")),
         (TOP.replace("|6", "|60"), ("bad-judgement", "D2")),
         (TOP.replace("|6", "|").replace("1/6", ""), ("incomplete-matrix", "D2")),
         (TOP.replace("经济性", "经济型"), ("unknown-criterion", "A4")),
@@ -214,6 +216,7 @@ def test_gaps_and_unanimous_experts_give_no_nan():
     ("old", "new", "fault"),
     [
         ("4分", "4~5", ("bad-rating", "E3")),
+        ("4分", "45", ("bad-rating", "E3")),
         ("经济性", "经济型", ("unknown-criterion", "G1")),
         ("经济性", "其他", ("unrated", None)),
     ],
@@ -224,8 +227,8 @@ def test_a_faulty_rating_names_its_cell(old, new, fault):
     ]
 
 
-def blank(method, language):
-    return opened(weights_job(SCHEME, (), None, Layout(), WeightOptions(method, blank=True, lang=language)))
+def blank(method, language, scheme=SCHEME):
+    return opened(weights_job(scheme, (), None, Layout(), WeightOptions(method, blank=True, lang=language)))
 
 
 def choose(sheet, cell, position):
@@ -266,3 +269,32 @@ def test_delphi_questionnaires_give_ratings_authority_and_the_response_rate(lang
     assert [found["rounds"][0][key] for key in ("response_rate", "authority", "w")] == pytest.approx(
         [2 / 3, 0.9, 1]
     )
+
+
+def random_tree(random, names, depth):
+    return [
+        {"name": next(names)}
+        | ({"criteria": random_tree(random, names, depth + 1)} if depth < 3 and random.random() < 0.6 else {})
+        for _ in range(random.integers(2, 4) if depth == 1 else random.integers(1, 4))
+    ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_questionnaires_for_any_tree_give_back_the_weights_behind_the_answers(seed):
+    random = np.random.default_rng(seed)
+    patterns = ["指标{}", "c{}", "B{} 费用", "{}天死亡率", "a, b {}"]
+    names = [patterns[(seed + at * (seed % 2)) % 5].format(at) for at in range(60)]
+    scheme = {"criteria": random_tree(random, iter(names), 1)}
+    amounts = dict(zip(names, random.choice([1, 2, 4], 60).tolist(), strict=True))
+    pairs, ratings = blank("ahp", "zh", scheme), blank("delphi", "zh", scheme)
+    for _, first, second, which, how_much in pairs.active.iter_rows(min_row=6):
+        lesser, greater = sorted((first.value, second.value), key=amounts.get)
+        which.value, how_much.value = greater, amounts[greater] / amounts[lesser]
+    for _, name, rating, _ in ratings.active.iter_rows(min_row=6):
+        rating.value = amounts.get(name.value)
+    for method, book in (("ahp", pairs), ("delphi", ratings)):
+        rows = derive_weights(method, scheme, experts=saved(book))["criteria"]
+        totals = [sum(amounts[one["name"]] for one in rows if one["group"] == row["group"]) for row in rows]
+        assert [row["weight"] * total for row, total in zip(rows, totals, strict=True)] == pytest.approx(
+            [amounts[row["name"]] for row in rows]
+        )
