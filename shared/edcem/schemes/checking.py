@@ -1,5 +1,6 @@
 """Every problem of a table and its scheme in one pass, with the table as it was understood."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +16,12 @@ from edcem.evaluation.preprocessing import prepare_observed
 from edcem.evaluation.scheme import Scheme
 from edcem.evaluation.scheme_files import SchemeSource, draft_for
 from edcem.evaluation.scheme_parsing import SchemeError
-from edcem.files import File
+from edcem.files import File, read_file
 from edcem.problems import MOST_PROBLEMS, InputError, Note, Problem
 from edcem.schemes.options import CheckOptions
 from edcem.schemes.profiles import profiles_of, propose_ids
+from edcem.tables.formats.workbook import open_workbook
+from edcem.tables.limits import MOST_FILE_BYTES
 from edcem.tables.reading import Survey, survey
 from edcem.tables.request import FIND_LAYOUT, Layout, Request, Source
 from edcem.tables.sheet import EMPTY
@@ -39,6 +42,7 @@ class Findings:
     in_data: Sequence[Problem]
     total: int
     notes: Sequence[Note]
+    sheets: Sequence[str]  # of the workbook
 
 
 def check(
@@ -92,9 +96,14 @@ def examine(data: Source, rules: SchemeSource | Model | None, layout: Layout) ->
             more = list(error.problems)
     scheme = usable.scheme if isinstance(usable, Model) else usable
     in_data = [*found.problems, *more][:MOST_PROBLEMS]
-    return Findings(
-        found, scheme, origin, faults.problems, in_data, faults.total + found.total + len(more), notes
-    )
+    total = faults.total + found.total + len(more)
+    return Findings(found, scheme, origin, faults.problems, in_data, total, notes, _sheet_names(data, found))
+
+
+def _sheet_names(data: Source, found: Survey) -> list[str]:
+    if found.sheet.name is None or not isinstance(data, File | str | os.PathLike):
+        return []
+    return [name for name in open_workbook(read_file(data, MOST_FILE_BYTES), None).hidden if name]
 
 
 def _survey_alone(data: Source, layout: Layout) -> Survey:
@@ -128,6 +137,7 @@ def check_document(found: Findings) -> Document:
         "complete": len(shown) == len(rows),
         "scheme": found.origin,
         "sheet": sheet.name,
+        "sheets": list(found.sheets),
         "transposed": sheet.transposed,
         "header_rows": [row + 1 for row in heading.rows],
         "columns": _columns(found, places, spots),

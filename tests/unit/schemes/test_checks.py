@@ -47,6 +47,7 @@ def test_the_table_comes_back_as_it_was_understood():
         ("B4", 1, 1),
         ("C4", 1, 2),
     ]
+    assert found["sheets"] == ["数据"]
     assert (found["ok"], found["total"], found["header_rows"]) == (False, 2, [2])
 
 
