@@ -82,6 +82,12 @@ def _criteria(parent: Entry, names: set[tuple[bool, str]], depth: int) -> tuple[
         )
         parent.report("criteria", "zero-weights", text)
     weights = [entry.fields.get("weight") for entry in entries]
+    if None in weights and any(weight is not None for weight in weights):
+        for entry in entries:
+            if entry.fields.get("weight", 1) is None:  # left blank, where 1 would be a guess
+                entry.refuse(
+                    "weight", None, Text("a number, as its siblings have", "数值（同级指标已有权重）")
+                )
     if any(map(_is_percent, weights)) and not all(_is_percent(w) or w in (0, "0") for w in weights):
         text = Text(
             "Some weights are percentages and some are not. Write them all one way.",

@@ -87,6 +87,7 @@ def test_a_scheme_may_have_20_levels_and_no_more():
     ("criteria", "code"),
     [
         ([indicator("a", weight=-1)], "negative-weight"),
+        ([indicator("a", weight=60), indicator("b", weight=None)], "missing-key"),
         ([indicator("a", weight=0), indicator("b", weight=0)], "zero-weights"),
         ([indicator("a", weight=float("inf"))], "bad-value"),
         ([indicator("a", weight="30%"), indicator("b", weight=0.7)], "mixed-weights"),
