@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeAlias
 
 # XlsxWriter has no type annotations.
-Workbook = Worksheet = Any
+Workbook: TypeAlias = Any
+Worksheet: TypeAlias = Any
 
 _OPTIONS = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
 _NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
@@ -24,6 +25,12 @@ def workbook_bytes(fill: Callable[[Workbook], object], title: str = "") -> bytes
     fill(book)
     book.close()
     return stream.getvalue()
+
+
+def cell_text(text: str) -> str:
+    """Safe to give to XlsxWriter, which can take text within <r> tags for its own markup."""
+    text = xml_safe(text)
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
 def xml_safe(text: str) -> str:

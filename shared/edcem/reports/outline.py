@@ -55,6 +55,7 @@ class Table:
     note: Words = ""
     keys: int = 1  # how many leading columns name a row; they are repeated or frozen
     sheet: Text | None = None  # a short name, where the title is too long for a workbook's tab
+    leads: bool = False  # its tab comes before those of the other tables
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)

@@ -6,9 +6,9 @@ from typing import Literal
 from edcem.language import Language, Text
 
 Words = str | Text  # a str is the user's own, or needs no translation
-Style = Literal["text", "centred", "whole", "score", "share", "ratio", "value"]
+Style = Literal["text", "centred", "whole", "score", "share", "weight", "ratio", "value"]
 
-_PATTERNS = {"whole": ".0f", "score": "z.2f", "share": "z.1%", "ratio": "z.3f"}
+_PATTERNS = {"whole": ".0f", "score": "z.2f", "share": "z.1%", "weight": "z.2%", "ratio": "z.3f"}
 COMMA, SEMICOLON = Text(", ", "、"), Text("; ", "；")
 _SPACE = Text(" ", "")
 

@@ -22,8 +22,8 @@ _MODEL, _CLASS = Text("Model", "模型"), Text("Class", "类别")
 _INTERVAL, _ACCURACY = Text("95% interval", "95% 置信区间"), Text("Test accuracy", "测试集准确率")
 _CAUTIONS = (
     Text(
-        "Where two intervals overlap widely, the order of the two models may be chance. Do not quote only the "
-        "best split.",
+        "Where two intervals overlap widely, the order of the two models may be chance. Do not quote only "
+        "the best split.",
         "两个模型的置信区间大幅重叠时，其先后可能出于偶然；不应只引用结果最好的一次划分。",
     ),
     Text(
@@ -43,8 +43,8 @@ def comparison_outline(document: Document, options: ReportOptions) -> Outline:
     target, how, finding = quoted(head["target"]), _validation(main[0]), _finding(main)
     classes, sizes = list(map(str, head["classes"])), np.sum(main[0]["confusion"], axis=1)
     aim = Text(
-        f"To measure how well a decision tree predicts {target.en} on rows that it was not trained on, beside "
-        "other models and a baseline.",
+        f"To measure how well a decision tree predicts {target.en} on rows that it was not trained on, "
+        "beside other models and a baseline.",
         f"在未参与训练的数据上评估决策树预测{target.zh}的准确程度，并与其他模型及基线比较。",
     )
     blocks = [
@@ -123,16 +123,17 @@ def _methods(head: dict[str, Any], results: Sequence[Result]) -> Text:
     return joined(
         [
             Text(
-                f"These models were compared with {frame.SOFTWARE}: {models.en}. Rows were held out by class, with "
-                f"the seed {head['seed']} and alike for every model: {ways.en}.",
-                f"使用 {frame.SOFTWARE} 比较以下模型：{models.zh}。按类别分层留出测试数据（随机种子 {head['seed']}），"
-                f"各模型所用数据相同，验证方式为 {ways.zh}。",
+                f"These models were compared with {frame.SOFTWARE}: {models.en}. Rows were held out by "
+                f"class, with the seed {head['seed']} and alike for every model: {ways.en}.",
+                f"使用 {frame.SOFTWARE} 比较以下模型：{models.zh}。"
+                f"按类别分层留出测试数据（随机种子 {head['seed']}），各模型所用数据相同，"
+                f"验证方式为 {ways.zh}。",
             ),
             growing(TreeOptions(**head["options"])),
             Text(
-                "The other trees differ only in their criterion. Logistic regression and the SVM (radial kernel) "
-                "are scikit-learn's, with inputs filled and standardised from the training rows alone. Intervals "
-                "for accuracy are Wilson's.",
+                "The other trees differ only in their criterion. Logistic regression and the SVM (radial "
+                "kernel) are scikit-learn's, with inputs filled and standardised from the training rows "
+                "alone. Intervals for accuracy are Wilson's.",
                 "其余决策树仅划分准则不同。逻辑回归与支持向量机（径向基核）由 scikit-learn 实现，"
                 "缺失值填补与标准化仅依据训练数据。准确率的置信区间按 Wilson 法计算。",
             ),

@@ -6,19 +6,15 @@ import numpy as np
 
 from edcem.analysis.findings import Branch, StratumFindings
 from edcem.arrays import Integers
-from edcem.evaluation.totals import Hierarchy
+from edcem.evaluation.totals import TIE, Hierarchy
 from edcem.language import Text
 from edcem.reports.charts import MOST_BARS, MOST_SERIES, Axis, Bars, Radar, coloured
 from edcem.reports.content.standing import INDICATOR, TOTAL, Standing
 from edcem.reports.content.values import FILLED, filled_indicators
-from edcem.reports.outline import Block, Column, Heading, Table
-from edcem.reports.wording import Words, chinese_numeral, shortened
+from edcem.reports.outline import Block, Column, Heading, Paragraph, Table
+from edcem.reports.wording import SEMICOLON, Words, chinese_numeral, joined, shortened
 
 _MOST_SPOKES, _MOST_RINGS, _MOST_COMPARED, _MOST_INDICATORS = 12, 5, 6, 120
-_HEAT = Text(
-    "The darker a cell, the higher its score; a dash is not applicable.",
-    "颜色越深，得分越高；“—”表示不适用。",
-)
 
 
 def blocks(standing: Standing) -> Iterator[Block]:
@@ -27,6 +23,8 @@ def blocks(standing: Standing) -> Iterator[Block]:
     dimensions = [one for one in standing.analysis.criteria if one.level == 1]
     shown = _heaviest(dimensions, _MOST_SPOKES)
     yield Heading(Text("Scores by dimension", "各维度得分"), 2)
+    if standing.ranked > 1 and not standing.result.scheme.within:
+        yield from _winners(standing, shown)
     for stratum, items in standing.leaders(MOST_BARS):
         yield _contributions(standing, dimensions, stratum, items)
         if len(shown) > 2:
@@ -46,9 +44,33 @@ def blocks(standing: Standing) -> Iterator[Block]:
     yield from _indicator_maps(standing)
 
 
+def _winners(standing: Standing, dimensions: Sequence[Branch]) -> Iterator[Paragraph]:
+    items, parts = standing.order[: standing.ranked], []
+    for one, scores in zip(
+        dimensions, np.nan_to_num(standing.scores(dimensions, items), nan=-1), strict=True
+    ):
+        if (top := scores.max()) >= 0:
+            tied, name = items[scores > top - TIE], shortened(one.name, 40)
+            who = (
+                Text(f"{len(tied):,} medicines alike", f" {len(tied):,} 个药品并列")
+                if len(tied) > 1
+                else joined([standing.name(tied[0], 60)])
+            )
+            parts.append(Text(f"{name}, {who.en}, with {top:.2f}", f"{name}为{who.zh}，{top:.2f} 分"))
+    winners = joined(parts, SEMICOLON)
+    yield Paragraph(Text(f"The highest scores: {winners.en}.", f"得分最高的药品：{winners.zh}。"))
+
+
 def _heaviest(criteria: Sequence[Branch], most: int) -> list[Branch]:
     order = np.argsort([-one.share for one in criteria], kind="stable")
     return [criteria[at] for at in sorted(order[:most].tolist())]
+
+
+def _legend(standing: Standing) -> Text:
+    legend = Text("The darker a cell, the higher its score.", "颜色越深，得分越高。")
+    if standing.result.prepared.observations.inapplicable is None:
+        return legend
+    return legend + Text("A cell with no score does not apply.", "没有得分表示不适用。")
 
 
 def _cut(shown: int, count: int) -> Text:
@@ -97,7 +119,7 @@ def _heat_map(
     ]
     if any(column.filled is not None and column.filled.any() for column in columns):
         note = FILLED + note
-    note = _HEAT + note + standing.note(items)
+    note = _legend(standing) + note + standing.note(items)
     return Table(
         title,
         [*keys, Column(TOTAL, standing.result.totals[items], "score"), *columns],
@@ -121,7 +143,7 @@ def _indicator_maps(standing: Standing) -> Iterator[Table]:
     for stratum, items in standing.leaders(_MOST_COMPARED):
         filled = filled_indicators(standing.result, items)[[standing.position(one) for one in shown]]
         cells = zip(standing.labels(items), standing.scores(shown, items).T, filled.T, strict=True)
-        note = _HEAT + FILLED if filled.any() else _HEAT
+        note = _legend(standing) + FILLED if filled.any() else _legend(standing)
         yield Table(
             standing.titled(Text("Heat map of scores by indicator", "各指标得分热图"), stratum),
             [

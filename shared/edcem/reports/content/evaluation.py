@@ -10,7 +10,7 @@ from edcem.reports.content import dimensions, firmness, frame, process, ranking,
 from edcem.reports.content.standing import MEDICINE, MOST_IN_BODY, Standing
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Column, Heading, Outline, Paragraph, Table
-from edcem.reports.wording import SEMICOLON, counted, joined, shortened
+from edcem.reports.wording import COMMA, counted, joined, shortened
 
 _IN_SUMMARY = 10
 _KIND = Text("Medicine evaluation report", "药品综合评价报告")
@@ -27,7 +27,8 @@ def evaluation_outline(standing: Standing, options: ReportOptions) -> Outline:
     aim = Text(
         f"To compare {counted(count, 'medicine')} on {scope.en}, and to give a ranking whose reasons and "
         "firmness can be examined, as evidence for choosing among them.",
-        f"从{scope.zh}对 {count:,} 个药品进行综合评价，给出可追溯、可检验的排名，为药品遴选和合理用药提供依据。",
+        f"从{scope.zh}对 {count:,} 个药品进行综合评价，给出可追溯、可检验的排名，"
+        "为药品遴选和合理用药提供依据。",
     )
     blocks = [
         frame.SUMMARY,
@@ -61,7 +62,12 @@ def evaluation_outline(standing: Standing, options: ReportOptions) -> Outline:
 
 def _scope(standing: Standing) -> Text:
     scheme = standing.result.scheme
-    names, count = listed([one.name for one in scheme.criteria]), len(scheme.indicators)
+    names, count = (
+        joined((shortened(one.name, 40) for one in scheme.criteria[:8]), COMMA),
+        len(scheme.indicators),
+    )
+    if len(scheme.criteria) > 8:
+        names = Text(f"{names.en} and others", f"{names.zh}等")
     if not scheme.groups:
         return Text(f"{counted(count, 'indicator')} ({names.en})", f" {count:,} 项指标（{names.zh}）")
     return Text(
@@ -116,14 +122,16 @@ def _medicines(standing: Standing) -> Iterator[Block]:
         name, strata = quoted(within[-1]), standing.analysis.strata
         sentences.append(
             Text(
-                f"They are scored and ranked apart by {name.en}, so totals of different classes cannot be compared.",
+                f"They are scored and ranked apart by {name.en}, so totals of different classes cannot be "
+                "compared.",
                 f"按{name.zh}分类别评分和排名，不同类别的总分不能直接比较。",
             )
         )
         if len(strata) > len(standing.featured):
             sentences.append(
                 Text(
-                    f"Of {len(strata):,} classes, the largest {len(standing.featured)} have charts of their own.",
+                    f"Of {len(strata):,} classes, the largest {len(standing.featured)} have charts of their "
+                    "own.",
                     f"共 {len(strata):,} 个类别，仅为药品最多的 {len(standing.featured)} 个单独作图。",
                 )
             )
@@ -137,13 +145,18 @@ def _medicines(standing: Standing) -> Iterator[Block]:
         ]
         yield Table(Text("Classes", "各类别概况"), columns)
     if standing.paged:
-        names = joined((shortened(name, 80) for name in result.ids[:MOST_IN_BODY]), SEMICOLON)
-        end = (
-            Text(".", "。")
-            if count <= MOST_IN_BODY
-            else Text(f"; and {count - MOST_IN_BODY:,} more.", f"等 {count:,} 个。")
+        first = range(min(count, MOST_IN_BODY if count <= MOST_IN_BODY else _IN_SUMMARY))
+        columns = [
+            Column(Text("No.", "序号"), [item + 1 for item in first], "whole"),
+            Column(MEDICINE, [standing.name(item) for item in first]),
+            *standing.stratum_column([result.model.strata[standing.stratum[item]] for item in first]),
+            Column(Text("Missing values", "缺失值个数"), gaps[: len(first)], "whole"),
+        ]
+        cut = Text(
+            f"These are the first {len(first)} of the table's {count:,}. The appendix has the ranking.",
+            f"共 {count:,} 个药品，仅列出数据表中的前 {len(first)} 个；排名见附录。",
         )
-        yield Paragraph(Text(f"They are: {names.en}{end.en}", f"评价药品为：{names.zh}{end.zh}"))
+        yield Table(Text("The medicines", "评价药品"), columns, cut if count > len(first) else "")
     if len(vetoed := np.flatnonzero(~observations.ranked)):
         why = result.vetoes()
         columns = [

@@ -100,8 +100,9 @@ def _break_even(standing: Standing) -> Iterator[Table]:
         Column(Text("the leader is", "第一名变为"), [marked.get(one.leader_above) for one in found]),
     ]
     note = Text(
-        "One weight moves, and the others keep their proportions. A dash means that the leader holds all the way.",
-        "每次只改变一个维度的权重，其余维度保持原有比例；“—”表示沿该方向调整时第一名始终不变。",
+        "One weight moves, and the others keep their proportions. Where no weight is given, the leader "
+        "holds all the way.",
+        "每次只改变一个维度的权重，其余维度保持原有比例；未列出数值表示沿该方向调整时第一名始终不变。",
     )
     title = Text("The weights at which the leader changes", "使第一名改变的临界权重")
     yield Table(title, [*keys, *columns], note, len(keys), Text("Break-even weights", "临界权重"))

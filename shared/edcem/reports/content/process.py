@@ -1,6 +1,7 @@
 """How the evaluation was done: the criteria, the methods paragraph, and what the model learned."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -40,8 +41,9 @@ def meaning(scheme: Scheme) -> Text:
             "本方案各指标均采用固定分值，得分为所得分值占满分的百分比。",
         )
     return Text(
-        "A learned score is a medicine's standing among those that the model was trained on. It is not a mark "
-        "out of 100, and the pass marks of point-based guidelines, such as 60 or 70, do not apply to it.",
+        "A learned score is a medicine's standing among those that the model was trained on. It is not a "
+        "mark out of 100, and the pass marks of point-based guidelines, such as 60 or 70, do not apply to "
+        "it.",
         "模型得分表示药品在训练药品中的相对位置，不是百分制成绩，不适用评分类指南中 60 分、70 分等合格线。",
     )
 
@@ -60,8 +62,8 @@ def blocks(standing: Standing) -> Iterator[Block]:
                 [one.name for one in criteria],
                 indents=[one.level - 1 for one in criteria],
             ),
-            Column(Text("Local weight", "同级权重"), [one.weight for one in criteria], "share"),
-            Column(Text("Overall weight", "组合权重"), [one.share for one in criteria], "share"),
+            Column(Text("Local weight", "同级权重"), [one.weight for one in criteria], "weight"),
+            Column(Text("Overall weight", "组合权重"), [one.share for one in criteria], "weight"),
             Column(Text("How it is scored", "评分方式"), rules),
         ],
         Text(
@@ -80,7 +82,7 @@ def blocks(standing: Standing) -> Iterator[Block]:
         ]
         named = zip(scheme.tiers, cuts, strict=True)
         tiers = joined((Text(f"{t.name} ({cut.en})", f"{t.name}（{cut.zh}）") for t, cut in named), COMMA)
-        yield Paragraph(Text(f"The tiers, by total: {tiers.en}.", f"推荐等级：{tiers.zh}。"))
+        yield Paragraph(Text(f"The tiers, by total: {tiers.en}.", f"推荐分级：{tiers.zh}。"))
     yield frame.METHODS
     yield Paragraph(joined(_methods(standing)), "quotable")
     if analysis.sampling:
@@ -104,7 +106,7 @@ def _rule(indicator: Indicator, facts: IndicatorFacts) -> Text:
         points = _bands(indicator.bands, facts) or [f"{label} = {number:g}" for label, number in labels]
         parts.append(_some(points, ", "))
     elif len(labels) > 1:
-        signs = ["", *(" = " if a[1] == b[1] else " > " for a, b in zip(labels, labels[1:], strict=False))]
+        signs = ["", *(" = " if a[1] == b[1] else " > " for a, b in pairwise(labels))]
         parts = [_some([sign + label for sign, (label, _) in zip(signs, labels, strict=True)], "")]
     else:
         parts = [joined([_KINDS[indicator.kind], _BETTER[indicator.better]], Text(", ", "，"))]
@@ -146,24 +148,25 @@ def _methods(standing: Standing) -> Iterator[Text]:
     trained = sum(curves.items for curves in result.model.curves)
     yield Text(
         f"Medicines were evaluated with {frame.SOFTWARE}, which follows the steps of the EDCEM-CPM model "
-        f"({_PAPER.en}). Its formulas are a reconstruction from that paper's prose, with additions of its own, and "
-        "are not claimed to reproduce the authors' scores.",
+        f"({_PAPER.en}). Its formulas are a reconstruction from that paper's prose, with additions of its "
+        "own, and are not claimed to reproduce the authors' scores.",
         f"使用 {frame.SOFTWARE}，按 EDCEM-CPM 模型（{_PAPER.zh}）的步骤进行评价。"
         "所用公式系依据该文的文字描述重构，并有所补充，不保证复现原作者的评分。",
     )
     yield from _gap_methods(result)
     if learned := [one for one in scheme.indicators if not one.out_of]:
         yield Text(
-            f"The scoring model {'had been trained beforehand, on' if standing.analysis.frozen else 'was trained on'} "
+            "The scoring model "
+            f"{'had been trained beforehand, on' if standing.analysis.frozen else 'was trained on'} "
             f"{counted(trained, 'medicine')}.",
             f"评分模型{'为事先保存的模型，' * standing.analysis.frozen}由 {trained:,} 个药品训练得到。",
         )
         if any(one.kind == "continuous" for one in learned):
             yield Text(
-                f"Each continuous indicator was clustered by exact C-means and then fuzzy C-means ({scheme.clusters} "
-                f"clusters, fuzzifier {scheme.fuzzifier:g}), which gave centres and their shares; values between "
-                "centres were scored by linear interpolation.",
-                f"连续型指标先后经 C 均值（精确解）和模糊 C 均值聚类（聚类数 {scheme.clusters}，模糊系数 "
+                "Each continuous indicator was clustered by exact C-means and then fuzzy C-means "
+                f"({scheme.clusters} clusters, fuzzifier {scheme.fuzzifier:g}), which gave centres and their "
+                "shares; values between centres were scored by linear interpolation.",
+                f"连续型指标先后经 C 均值（精确解）和模糊 C 均值聚类（聚类数 {scheme.clusters}，模糊指数 "
                 f"{scheme.fuzzifier:g}）得到各中心及其占比，中心之间的取值按线性插值计分。",
             )
         if any(one.kind == "discrete" for one in learned):
@@ -186,7 +189,8 @@ def _methods(standing: Standing) -> Iterator[Text]:
             "固定分值指标按所得分值占满分的百分比计分。",
         )
     yield Text(
-        "Scores were summed up the tree of criteria by the scheme's weights, and medicines were ranked by total.",
+        "Scores were summed up the tree of criteria by the scheme's weights, and medicines were ranked by "
+        "total.",
         "按评价方案的权重逐级加权求和得到总分，并据此排名。",
     )
     if scheme.within:
@@ -208,8 +212,9 @@ def _methods(standing: Standing) -> Iterator[Text]:
 def _gap_methods(result: Evaluation) -> Iterator[Text]:
     if result.prepared.observations.gaps.any():
         yield Text(
-            "Unless the scheme said otherwise, a missing value was filled as the worst case: 0 (or a lower training "
-            "value) where higher is better, the largest training value where lower is better, or the worst label.",
+            "Unless the scheme said otherwise, a missing value was filled as the worst case: 0 (or a lower "
+            "training value) where higher is better, the largest training value where lower is better, or "
+            "the worst label.",
             "除评价方案另有规定外，缺失值按最差情况填补：越高越好的指标取 0（训练数据中有负值时取其最小值），"
             "越低越好的指标取训练数据的最大值，等级指标取最差等级。",
         )

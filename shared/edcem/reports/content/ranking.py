@@ -14,9 +14,10 @@ from edcem.reports.outline import Block, Column, Heading, Paragraph, Table
 TITLE = Text("Ranking", "综合排名")
 INTERVAL = Text("5–95% rank interval", "排名区间（5%～95%）")
 _INTERVALS = Text(
-    "Intervals and chances come from the simulations. A rank can lie outside its interval, since gaps are scored "
-    "as the worst case but drawn from reported values.",
-    "区间和概率由模拟得到。缺失值在评分时按最差情况填补，在模拟中则取其他药品的报告值，因此排名可能落在区间之外。",
+    "Intervals and chances come from the simulations. A rank can lie outside its interval, since gaps are "
+    "scored as the worst case but drawn from reported values.",
+    "区间和概率由模拟得到。缺失值在评分时按最差情况填补，在模拟中则取其他药品的报告值，"
+    "因此排名可能落在区间之外。",
 )
 
 
@@ -27,7 +28,7 @@ def table(standing: Standing, items: Integers, title: Text, note: Text, *, brief
         tiers = result.tiers()
         columns.append(
             Column(
-                Text("Tier", "推荐等级"),
+                Text("Tier", "推荐分级"),
                 [tiers.values[code] for code in tiers.codes[items].tolist()],
                 "centred",
             )
@@ -42,7 +43,7 @@ def table(standing: Standing, items: Integers, title: Text, note: Text, *, brief
         note = note if brief else _INTERVALS + note
     if not brief and result.on_gaps.any():
         columns.append(Column(Text("Weight on gaps", "缺失值所占权重"), result.on_gaps[items], "share"))
-    return Table(title, columns, note, len(keys))
+    return Table(title, columns, note, len(keys), leads=True)
 
 
 def blocks(standing: Standing) -> Iterator[Block]:
@@ -50,18 +51,28 @@ def blocks(standing: Standing) -> Iterator[Block]:
     if not standing.ranked:
         yield Paragraph(standing.analysis.conclusion)
         return
+    totals = standing.result.totals[standing.result.ranks > 0]
+    if len(totals) > 1 and not standing.result.scheme.within:
+        low, middle, high = (f"{total:.2f}" for total in np.percentile(totals, (0, 50, 100)))
+        yield Paragraph(
+            Text(
+                f"The totals of the {len(totals):,} ranked medicines run from {low} to {high}, with a median "
+                f"of {middle}.",
+                f"参与排名的 {len(totals):,} 个药品，总分在 {low}～{high} 之间，中位数为 {middle}。",
+            )
+        )
     items = standing.rows(1)
     rest = Text("The appendix continues the ranking.", "更多排名见附录。") if standing.paged else None
     yield table(standing, items, TITLE, standing.note(items, rest=rest))
     for stratum, best in standing.leaders(MOST_BARS):
-        low, high = (standing.figures(f"rank_{end}", best) for end in ("low", "high"))
-        if low is not None and high is not None and len(best) > 1:
+        lows, highs = (standing.figures(f"rank_{end}", best) for end in ("low", "high"))
+        if lows is not None and highs is not None and len(best) > 1:
             ranks = standing.result.ranks[best].astype(float)
-            axis = Axis.reaching(Text("Rank (1 is best)", "排名（1 为最优）"), np.max([high, ranks]) * 1.02)
+            axis = Axis.reaching(Text("Rank (1 is best)", "排名（1 为最优）"), np.max([highs, ranks]) * 1.02)
             yield Bars(
                 standing.titled(Text("Ranks and their intervals", "排名及其区间"), stratum),
                 standing.labels(best),
-                intervals((RANK, INTERVAL), ranks, low, high, axis),
+                intervals((RANK, INTERVAL), ranks, lows, highs, axis),
                 axis,
                 Text(
                     "The mark is the rank, and the band its 5–95% interval.",

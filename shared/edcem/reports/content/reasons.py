@@ -111,16 +111,17 @@ def _separation(standing: Standing) -> Iterator[Block]:
         Text("Spread of each indicator's scores", "各指标得分的离散程度"),
         [
             *keys,
-            Column(WEIGHT, [facts.share for _, facts, _ in rows], "share"),
+            Column(WEIGHT, [facts.share for _, facts, _ in rows], "weight"),
             Column(Text("Lowest", "最低分"), [one.lowest for one in findings], "score"),
             Column(Text("Highest", "最高分"), [one.highest for one in findings], "score"),
             Column(Text("Standard deviation", "标准差"), [one.deviation for one in findings], "score"),
-            Column(Text("Influence", "实际影响"), [one.influence for one in findings], "share"),
+            Column(Text("Influence", "实际影响"), [one.influence for one in findings], "weight"),
         ],
         Text(
-            "Influence is an indicator's part of the sum of weight × standard deviation. One well below its weight "
-            "does little to the ranking.",
-            "实际影响为该指标的“权重 × 标准差”在各指标合计中的占比；远低于其权重时，说明该指标对排名作用很小。",
+            "Influence is an indicator's part of the sum of weight × standard deviation. One well below its "
+            "weight does little to the ranking.",
+            "实际影响为该指标的“权重 × 标准差”在各指标合计中的占比；远低于其权重时，"
+            "说明该指标对排名作用很小。",
         ),
         len(keys),
         Text("Separation", "指标区分度"),

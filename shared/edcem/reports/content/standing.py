@@ -135,7 +135,10 @@ class Standing:
 
     def labels(self, items: Integers) -> list[Words]:
         """Short names after their ranks, for charts and headings."""
-        return [self.name(item, 22, f"{self.result.ranks[item]}. ") for item in items.tolist()]
+        ids, ranks = self.result.ids, self.result.ranks
+        return [
+            self.name(item, 32 if ids[item].isascii() else 22, f"{ranks[item]}. ") for item in items.tolist()
+        ]
 
     def figures(self, key: str, items: Integers) -> Floats | None:
         """A column of the analysis, or None if that part was not run."""
@@ -169,8 +172,8 @@ class Standing:
     @cached_property
     def _positions(self) -> dict[tuple[bool, str], int]:
         scheme = self.result.scheme
-        kinds = ((True, scheme.groups), (False, scheme.indicators))
-        return {(group, one.name): at for group, criteria in kinds for at, one in enumerate(criteria)}
+        groups = {(True, one.name): at for at, one in enumerate(scheme.groups)}
+        return groups | {(False, one.name): at for at, one in enumerate(scheme.indicators)}
 
     @cached_property
     def _thin(self) -> np.ndarray:

@@ -24,7 +24,8 @@ _FLATTERS = Text(
     "训练集上的准确率偏于乐观；如需如实估计，应在留出数据上比较模型（edcem tree compare）。",
 )
 _NOT_CAUSES = Text(
-    "The rules describe associations in this table, and not causes. A rule with little support is unreliable.",
+    "The rules describe associations in this table, and not causes. A rule with little support is "
+    "unreliable.",
     "规则反映的是本数据中的关联，而非因果关系；支持数很小的规则不可靠。",
 )
 
@@ -35,9 +36,9 @@ def tree_outline(document: Document, options: ReportOptions) -> Outline:
     importance = _importance(model)
     used = [model.features[at].name for at in np.argsort(-importance, kind="stable") if at in set(model.used)]
     finding = Text(
-        f"The tree for {target.en} has {summary['leaves']:,} {'leaf' if summary['leaves'] == 1 else 'leaves'} and "
-        f"a depth of {summary['depth']:,}. It gets {summary['correct']:,} of {rows:,} training rows right "
-        f"({summary['accuracy']:.1%}).",
+        f"The tree for {target.en} has {summary['leaves']:,} "
+        f"{'leaf' if summary['leaves'] == 1 else 'leaves'} and a depth of {summary['depth']:,}. It gets "
+        f"{summary['correct']:,} of {rows:,} training rows right ({summary['accuracy']:.1%}).",
         f"{target.zh}的决策树有 {summary['leaves']:,} 个叶节点，深度为 {summary['depth']:,}；"
         f"{rows:,} 行训练数据中判对 {summary['correct']:,} 行（{summary['accuracy']:.1%}）。",
     )
@@ -93,7 +94,8 @@ def tree_outline(document: Document, options: ReportOptions) -> Outline:
 
 
 _DRAWING = Text(
-    "Brackets hold the rows of each class, in the order of the key. Of a large tree only the nodes with the most "
+    "Brackets hold the rows of each class, in the order of the key. Of a large tree only the nodes with the "
+    "most "
     'rows are drawn, and the rest are marked "not drawn".',
     "方括号内为各类别的样本数，顺序同图例。树较大时只画出样本最多的节点，其余标为“未画出”。",
 )
@@ -140,7 +142,8 @@ def _rules(document: Document, most: int, title: Text, *, brief: bool = False) -
     )
     if len(document) > most and not brief:
         note += Text(
-            f"Of {len(document):,} rules, the {most:,} with the most support are shown. The result as CSV has all.",
+            f"Of {len(document):,} rules, the {most:,} with the most support are shown. The result as CSV "
+            "has all.",
             f"共 {len(document):,} 条规则，仅列出支持数最大的 {most:,} 条；全部规则见 CSV 格式的结果。",
         )
     columns = [

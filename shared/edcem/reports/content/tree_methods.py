@@ -29,8 +29,9 @@ def growing(options: TreeOptions) -> Text:
     return joined(
         [
             Text(
-                f"Tests were chosen by {criterion.en}, with at least {counted(options.min_leaf, 'case')} in each "
-                "of two branches. A case with a missing value was shared among the branches by fractional weights.",
+                f"Tests were chosen by {criterion.en}, with at least {counted(options.min_leaf, 'case')} in "
+                "each of two branches. A case with a missing value was shared among the branches by "
+                "fractional weights.",
                 f"按{criterion.zh}选择划分，每次划分至少有两个分支各含不少于 {options.min_leaf} 例；"
                 "含缺失值的样本按分数权重分配到各分支。",
             ),

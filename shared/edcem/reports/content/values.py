@@ -15,6 +15,7 @@ from edcem.language import Text
 from edcem.reports.content.standing import INDICATOR, MOST_IN_BODY, SCORE, TOTAL, WEIGHT, Standing
 from edcem.reports.outline import Block, Cell, Column, Heading, Paragraph, Table
 from edcem.reports.wording import SEMICOLON, Words, joined, said
+from edcem.tables.units import PERCENT
 
 FILLED = Text("* marks a gap, or a score that rests on one.", "* 表示缺失值，或得分含缺失值的填补。")
 _ARROW = Text("After an arrow is the value that filled it.", "箭头后为填补值。")
@@ -43,12 +44,13 @@ def _typed(result: Evaluation, field: int, items: Integers, *, as_numbers: bool 
     """One column's cells. A gap says what filled it."""
     prepared, observations = result.prepared, result.prepared.observations
     values, cells = observations.values[field, items], list[Cell]()
-    if as_numbers and field not in observations.typed and not labels_of(result, field):
-        cells += values.tolist()
+    words = field in observations.typed or labels_of(result, field) or observations.units[field] == PERCENT
+    if not as_numbers:
+        cells += typed_cells(result, field, items)
+    elif words:
+        cells += map(_as_number, typed_cells(result, field, items), values.tolist())
     else:
-        texts = typed_cells(result, field, items)
-        plain = {text: float(text) for text in set(texts) if as_numbers and _PLAIN.fullmatch(text)}
-        cells += [plain.get(text, text) for text in texts]
+        cells += values.tolist()
     labels = {number: label for label, number in reversed(labels_of(result, field))}
     fills: dict[int, Text] = {}
     for at in np.flatnonzero(np.isnan(values)).tolist():
@@ -64,6 +66,11 @@ def _typed(result: Evaluation, field: int, items: Integers, *, as_numbers: bool 
                 fills[stratum] = Text(_GAP.en + shown, _GAP.zh + shown)
             cells[at] = fills[stratum]
     return cells
+
+
+def _as_number(text: str, value: float) -> Cell:
+    """A cell that says its value and nothing more is a number in a workbook."""
+    return value if _PLAIN.fullmatch(text) and float(text) == value else text
 
 
 def _fields(result: Evaluation) -> list[list[int]]:
@@ -121,7 +128,7 @@ def _by_medicine(standing: Standing) -> Iterator[Block]:
             Column(INDICATOR, names),
             Column(Text("Value as typed", "原始数据"), [cells[at] for cells in typed], filled=filled[:, at]),
             Column(SCORE, scores, "score"),
-            Column(WEIGHT, weights[:, at], "share"),
+            Column(WEIGHT, weights[:, at], "weight"),
             Column(_CONTRIBUTION, scores * weights[:, at], "score"),
         ]
         if sources:
@@ -131,7 +138,7 @@ def _by_medicine(standing: Standing) -> Iterator[Block]:
 
 
 def _with_unit(name: str, unit: str | None) -> Words:
-    unit = None if unit == "%" else (unit or "").strip("()")
+    unit = None if unit == PERCENT else (unit or "").strip("()")
     return Text(f"{name} ({unit})", f"{name}（{unit}）") if unit and unit not in name else name
 
 
@@ -160,9 +167,9 @@ def _sheets(standing: Standing) -> Iterator[Table]:
             )
         if isinstance(result.scheme.indicators[position].source, Merge):
             name = Text(f"{facts[position].name} (merged)", f"{facts[position].name}（合并后）")
-            merged = _merged(standing, position, items)
+            values = result.prepared.indicators.values[position, items].tolist()
             columns.append(
-                Column(name, [float(text) if _PLAIN.fullmatch(text) else text for text in merged], "value")
+                Column(name, list(map(_as_number, _merged(standing, position, items), values)), "value")
             )
     marks = FILLED + _ARROW + note if filled.any() else note
     yield Table(Text("Values as typed", "原始数据"), [*keys, *columns], marks, len(keys))

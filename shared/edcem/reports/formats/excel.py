@@ -1,15 +1,16 @@
 """A report as .xlsx: its text on one sheet, its figures on another, and a sheet for each table."""
 
-from functools import partial
+from functools import cached_property, partial
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 from zipfile import ZipFile
 
-from edcem.documents.workbook import Workbook, Worksheet, workbook_bytes
+from edcem.documents.workbook import Workbook, Worksheet, cell_text, workbook_bytes
 from edcem.language import Text
-from edcem.reports.charts import INK, Bars, Radar
+from edcem.reports.charts import INK
 from edcem.reports.formats import office_charts
-from edcem.reports.formats.excel_tables import TableSheet, new_sheet
+from edcem.reports.formats.excel_tables import TableSheet, height_for, new_sheet
 from edcem.reports.formats.pages import note_of
 from edcem.reports.formats.templating import zipped
 from edcem.reports.outline import Figure, Heading, Outline, Paragraph, Table, TreeFigure
@@ -17,8 +18,10 @@ from edcem.reports.tree_drawing_layout import lay_out
 from edcem.reports.tree_drawing_text import colour_of, text_width
 
 _ROW, _COLUMN = 20, 64  # pixels
+_TEXT_WIDTH, _FIGURE_COLUMNS, _ROWS_ON_PAGE = 112, 11, 52
+_MOST_IN_ROW = 1300  # characters; a row is at most 409 points high
 _ZOOM = 1.25  # of a tree, since a text box has margins
-_PROSE = {"text_wrap": True, "valign": "top"}
+_PROSE = {"text_wrap": True, "valign": "vcenter"}
 _LOOKS: dict[str | int, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 20, "font_color": INK, **_PROSE},
     "subtitle": {"font_size": 13, "font_color": "#52606d", "bottom": 2, "bottom_color": INK},
@@ -38,78 +41,86 @@ class _Writer:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self.tables: list[TableSheet] = []
+        self.tables: dict[str, TableSheet] = {}  # by caption
         self.charts: list[bytes] = []
-        self.figure_row = self.data_row = 0
+        self.text_row = self.figure_row = self.data_row = 0
         self.page_breaks = [0]
 
     def fill(self, book: Workbook) -> None:
-        say = self.outline.say
+        say, blocks = self.outline.say, list(self.outline.captioned())
         self.book, self.looks = book, {name: book.add_format(look) for name, look in _LOOKS.items()}
-        text = new_sheet(book, say(Text("Report", "报告")))
+        self.text = new_sheet(book, say(Text("Report", "报告")))
         self.figures = new_sheet(book, say(Text("Figures", "图")))
-        self.figures.set_column_pixels(0, 0, 11 * _COLUMN)
-        text.set_column(0, 0, 112)
-        lines: list[tuple[str | int, str]] = [("title", say(self.outline.title))]
-        lines += [("subtitle", say(self.outline.subtitle))]
-        lines += [
-            ("small", say(label) + say(Text(": ", "：")) + say(value)) for label, value in self.outline.facts
-        ]
-        for row, (look, words) in enumerate(lines):
-            text.write_string(row, 0, words, self.looks[look])
-        charts = []
-        for row, (block, words) in enumerate(self.outline.captioned(), len(lines)):
+        tables = [(block, caption) for block, caption in blocks if isinstance(block, Table)]
+        for table, caption in sorted(tables, key=lambda pair: not pair[0].leads):
+            self.tables[caption] = TableSheet(book, self.outline, table, caption)
+        self.text.set_column(0, 0, _TEXT_WIDTH)
+        self._line("title", say(self.outline.title))
+        self._line("subtitle", say(self.outline.subtitle))
+        for label, value in self.outline.facts:
+            self._line("small", say(label) + say(Text(": ", "：")) + say(value))
+        for block, words in blocks:
             if isinstance(block, Heading):
-                text.set_row(row, 36 if block.level == 1 else 26)
-                text.write_string(row, 0, words, self.looks[block.level])
+                self._line(block.level, words)
             elif isinstance(block, Paragraph):
-                text.write_string(row, 0, "• " * (block.kind == "point") + words, self.looks[block.kind])
+                for start in range(0, len(words), _MOST_IN_ROW):
+                    self._line(
+                        block.kind, "• " * (block.kind == "point") + words[start : start + _MOST_IN_ROW]
+                    )
+            elif isinstance(block, Table):
+                self._link(words, self.tables[words].sheet, 0)
             else:
-                if isinstance(block, Table):
-                    self.tables.append(TableSheet(book, self.outline, block, words))
-                    place = f"'{self.tables[-1].sheet.name}'!A1"
-                else:
-                    place = f"'{self.figures.name}'!A{self.figure_row + 1}"
-                    charts += self._figure(block, words)
-                text.write_url(row, 0, f"internal:{place}", self.looks["link"], words)
+                self._link(words, self.figures, self.figure_row)
+                self._figure(block, words)
         self.figures.set_h_pagebreaks(self.page_breaks[1:])
-        if charts:
-            data = book.add_worksheet(say(office_charts.DATA_SHEET))
-            data.set_column(0, 0, 40)
-            data.set_column(1, 10, 14)
-            for chart, caption, row in charts:
-                data.write_string(row - 1, 0, caption, self.looks[2])
-                office_charts.write_cells(self.outline, chart, data, row)
 
-    def _figure(self, figure: Figure, caption: str) -> list[tuple[Bars | Radar, str, int]]:
-        """Answers the chart, if it is one, with the row that is kept for its cells."""
-        sheet, top, charts = self.figures, self.figure_row, []
-        sheet.write_string(top, 0, caption, self.looks[2])
-        note = note_of(self.outline, figure.note)
-        sheet.write_string(top + 1, 0, note, self.looks["small"])
-        sheet.set_row_pixels(top + 1, _ROW * int(1 + text_width(note, 13) // (11 * _COLUMN)))
+    @cached_property
+    def _data(self) -> Worksheet:
+        sheet = new_sheet(self.book, self.outline.say(office_charts.DATA_SHEET))
+        sheet.set_column(0, 0, 40)
+        sheet.set_column(1, 10, 14)
+        return sheet
+
+    def _line(self, look: str | int, words: str) -> None:
+        height = height_for(words, _TEXT_WIDTH, _LOOKS[look].get("font_size", 11))
+        self.text.set_row(self.text_row, height + (14 if isinstance(look, int) else 4))
+        self.text.write_string(self.text_row, 0, cell_text(words), self.looks[look])
+        self.text_row += 1
+
+    def _link(self, words: str, sheet: Worksheet, row: int) -> None:
+        place = f"internal:'{sheet.name}'!A{row + 1}"
+        self.text.set_row(self.text_row, 19)
+        self.text.write_url(self.text_row, 0, place, self.looks["link"], cell_text(words))
+        self.text_row += 1
+
+    def _figure(self, figure: Figure, caption: str) -> None:
+        sheet, top, note = self.figures, self.figure_row, note_of(self.outline, figure.note)
+        sheet.write_string(top, 0, cell_text(caption), self.looks[2])
+        sheet.merge_range(top + 1, 0, top + 1, _FIGURE_COLUMNS - 1, note, self.looks["small"])
+        sheet.set_row(top, 20)
+        sheet.set_row(top + 1, height_for(note, 9 * _FIGURE_COLUMNS, 10))
         if isinstance(figure, TreeFigure):
             height = _draw_tree(sheet, top + 2, self.outline, figure)
         else:
-            row, height = self.data_row + 1, office_charts.height_of(figure) * 4 // 3
+            row, height = self.data_row + 1, office_charts.height_of(self.outline, figure) * 3 // 2
+            self._data.write_string(row - 1, 0, cell_text(caption), self.looks[2])
+            office_charts.write_cells(self.outline, figure, self._data, row)
+            self.data_row = row + len(figure.labels) + 2
             stand_in = self.book.add_chart({"type": "bar"})
-            stand_in.add_series({"values": [sheet.name, 0, 1, 0, 1]})
-            stand_in.set_size({"width": 11 * _COLUMN - 4, "height": height})
+            stand_in.add_series({"values": [self._data.name, row + 1, 1, row + 1, 1]})
+            stand_in.set_size({"width": _FIGURE_COLUMNS * _COLUMN - 4, "height": height})
             sheet.insert_chart(top + 2, 0, stand_in, {"description": caption})
             self.charts.append(office_charts.chart_part(self.outline, figure, row, embedded=False))
-            self.data_row = row + len(figure.labels) + 2
-            charts.append((figure, caption, row))
         self.figure_row += height // _ROW + 4
-        if self.figure_row - self.page_breaks[-1] > 52 and top:
+        if self.figure_row - self.page_breaks[-1] > _ROWS_ON_PAGE and top:
             self.page_breaks.append(top)
-        return charts
 
 
 def excel_bytes(outline: Outline) -> bytes:
     writer = _Writer(outline)
     with ZipFile(BytesIO(workbook_bytes(writer.fill, outline.say(outline.title)))) as frame:
         parts: dict[str, Any] = {name: frame.read(name) for name in frame.namelist()}
-    for table in writer.tables:
+    for table in writer.tables.values():
         name = f"xl/worksheets/sheet{table.sheet.index + 1}.xml"
         parts[name] = table.completed(parts[name])
     for number, chart in enumerate(writer.charts, 1):
@@ -131,10 +142,10 @@ def _draw_tree(sheet: Worksheet, row: int, outline: Outline, figure: TreeFigure)
     rule = partial(put, "", fill={"color": "#616e7c"})
     for box in drawing.boxes:
         for line in drawing.lines(box):
-            for (x0, y0), (x1, y1) in zip(line, line[1:], strict=False):
+            for (x0, y0), (x1, y1) in pairwise(line):
                 rule(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
         colour = "#616e7c" if box.label is None else colour_of(box.label)
-        fill = {"color": "#ffffff"} if box.label is None else {"color": colour, "transparency": 84}
+        fill = {"color": "#ffffff" if box.label is None else _tint(colour)}
         words = "\n".join([*box.title, *box.details])
         put(words, box.x, box.y, box.width, box.height, line={"color": colour}, fill=fill)
     branches = (
@@ -147,3 +158,7 @@ def _draw_tree(sheet: Worksheet, row: int, outline: Outline, figure: TreeFigure)
     for patch in drawing.key_patches:
         put("", patch.x, patch.y, patch.width, patch.height, fill={"color": colour_of(patch.label)})
     return round(drawing.height * _ZOOM)
+
+
+def _tint(colour: str) -> str:
+    return "#" + bytes(255 - (255 - channel) // 6 for channel in bytes.fromhex(colour[1:])).hex()

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from xlsxwriter.utility import xl_col_to_name
 
-from edcem.documents.workbook import Workbook, Worksheet
+from edcem.documents.workbook import Workbook, Worksheet, cell_text
 from edcem.language import Text
 from edcem.reports.charts import INK
 from edcem.reports.formats.office_charts import NUMBER_FORMATS
@@ -35,8 +35,12 @@ _HEADING = {
 }
 _SCALE = {
     "type": "2_color_scale",
-    **{"min_type": "num", "min_value": 0, "min_color": HEAT_SHADES[0]},
-    **{"max_type": "num", "max_value": 100, "max_color": HEAT_SHADES[1]},
+    "min_type": "num",
+    "min_value": 0,
+    "min_color": HEAT_SHADES[0],
+    "max_type": "num",
+    "max_value": 100,
+    "max_color": HEAT_SHADES[1],
 }
 
 
@@ -49,6 +53,11 @@ def new_sheet(book: Workbook, name: str) -> Worksheet:
     sheet.fit_to_pages(1, 0)
     sheet.set_footer("&C&P")
     return sheet
+
+
+def height_for(text: str, width: float, size: float = 11) -> float:
+    """In points, for a column of so many digits. Not every spreadsheet fits rows to wrapped text."""
+    return 1.4 * size * (1 + text_width(text, size) // (5.25 * width))
 
 
 class TableSheet:
@@ -66,7 +75,7 @@ class TableSheet:
         @cache
         def style(kind: str, filled: bool, indent: int) -> bytes:
             number = NUMBER_FORMATS.get(kind, "General")
-            properties = {"num_format": number, "align": _align(kind), "indent": indent}
+            properties = {"num_format": number, **_aligned(kind, indent)}
             if filled:
                 marked = f'{number}"*";-{number}"*";{number}"*";@"*"'
                 properties |= {"num_format": marked, "bg_color": FILLED_SHADE, "font_color": "#9c4a00"}
@@ -78,16 +87,27 @@ class TableSheet:
             + [style(column.style, True, 0)]
             for column in columns
         ]
-        sheet.write_string(0, 0, caption, look(bold=True, font_size=12, font_color=INK))
-        sheet.write_string(1, 0, note_of(outline, self.table.note), look(font_size=9, font_color="#52606d"))
-        widths = [self._width(column) for column in columns]
-        for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
+        widths, headings = (
+            list(map(self._width, columns)),
+            [outline.say(one.heading)[:500] for one in columns],
+        )
+        sheet.write_string(0, 0, cell_text(caption), look(bold=True, font_size=12, font_color=INK))
+        note, span = (
+            note_of(outline, self.table.note),
+            max(1, int(np.searchsorted(np.cumsum(widths[:-1]), 110))),
+        )
+        sheet.merge_range(
+            1, 0, 1, span, note, look(font_size=9, font_color="#52606d", text_wrap=True, valign="top")
+        )
+        for at, (column, width, heading) in enumerate(zip(columns, widths, headings, strict=True)):
             sheet.set_column(at, at, width)
-            sheet.write_string(
-                _HEADER, at, outline.say(column.heading), look(**_HEADING, align=_align(column.style))
-            )
+            sheet.write_string(_HEADER, at, cell_text(heading), look(**_HEADING, **_aligned(column.style)))
+        sheet.set_row(0, 22)
+        sheet.set_row(1, height_for(note, sum(widths[: span + 1]), 9))
+        sheet.set_row(_HEADER, 6 + min(90, max(map(height_for, headings, np.subtract(widths, 2)))))
         if heated := [at for at, column in enumerate(columns) if column.heat]:
             sheet.conditional_format(_HEADER + 1, heated[0], last_row, heated[-1], _SCALE)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if len(self.table) > 12 and not any(column.indents for column in columns):
             sheet.autofilter(_HEADER, 0, last_row, len(columns) - 1)
         sheet.freeze_panes(_HEADER + 1, table.keys if sum(widths[: table.keys]) < 70 else 0)
@@ -142,11 +162,12 @@ class TableSheet:
     def _width(self, column: Column) -> float:
         """In digits, from the first rows. A long heading takes more lines."""
         texts = [self.outline.say(cell)[:60] for cell in column.cells[:300] if isinstance(cell, str | Text)]
-        widest = text_width(max(texts, key=lambda text: len(text.encode()), default=""), 2) + 2
+        widest = text_width(max(texts, key=lambda text: len(text.encode()), default=""), 2) + 3
         heading = text_width(self.outline.say(column.heading)[:60], 2)
         indent = 2 * max(column.indents or [0])
-        return round(min(max(9, widest + indent, min(heading + 4, 13), min(heading / 2 + 4, 22)), 80), 1)
+        return round(min(max(10, widest + indent, min(heading + 4, 13), min(heading / 2 + 4, 22)), 80), 1)
 
 
-def _align(style: str) -> str:
-    return {"text": "left", "centred": "center", "whole": "center"}.get(style, "right")
+def _aligned(style: str, indent: int = 0) -> dict[str, Any]:
+    side = {"text": "left", "centred": "center", "whole": "center"}.get(style, "right")
+    return {"align": side, "indent": indent + (side == "right")}

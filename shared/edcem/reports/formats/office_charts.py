@@ -1,29 +1,31 @@
 """Native charts for Word and Excel. Each is drawn from cells, so that its reader can edit it."""
 
-from edcem.documents.workbook import Worksheet
+from edcem.documents.workbook import Worksheet, cell_text
 from edcem.language import Text
 from edcem.reports.charts import Bars, Radar, Series
 from edcem.reports.formats.templating import rendered
 from edcem.reports.outline import Outline
+from edcem.reports.tree_drawing_text import text_width
 
-NUMBER_FORMATS = {"whole": "0", "score": "0.00", "share": "0.0%", "ratio": "0.000"}
+NUMBER_FORMATS = {"whole": "0", "score": "0.00", "share": "0.0%", "weight": "0.00%", "ratio": "0.000"}
 DATA_SHEET = Text("Chart data", "图表数据")
 WIDTH = 450  # points
 
 
-def height_of(chart: Bars | Radar) -> int:
+def height_of(outline: Outline, chart: Bars | Radar) -> int:
     """In points."""
     if isinstance(chart, Radar):
-        return 250 + 14 * len(chart.series)
-    return 52 + 18 * len(chart.labels) + 24 * chart.has_legend
+        return 225 + 11 * len(chart.series)
+    wraps = max(text_width(outline.say(label), 1) for label in chart.labels) > 16
+    return 48 + (22 if wraps or len(chart.labels) < 9 else 14) * len(chart.labels) + 22 * chart.has_legend
 
 
 def write_cells(outline: Outline, chart: Bars | Radar, sheet: Worksheet, row: int = 0) -> None:
     """The labels down column A, and a column for each series, under headings in `row`."""
-    sheet.write_column(row + 1, 0, [outline.say(label) for label in chart.labels])
+    sheet.write_column(row + 1, 0, [cell_text(outline.say(label)) for label in chart.labels])
     for column, series in enumerate(_series(chart), 1):
         values = [None if value != value else value for value in series.values.tolist()]
-        sheet.write_column(row, column, [outline.say(series.name), *values])
+        sheet.write_column(row, column, [cell_text(outline.say(series.name)), *values])
 
 
 def chart_part(outline: Outline, chart: Bars | Radar, row: int = 0, *, embedded: bool) -> bytes:

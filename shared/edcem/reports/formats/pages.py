@@ -19,14 +19,17 @@ FILLED_SHADE, HEAT_SHADES = "#fdebc8", ("#ffffff", "#6fb0dc")
 BLANKS = (Text("Institution", "评价单位"), Text("Prepared by", "评价人"), Text("Date", "日期"))
 
 _PAGE, _PADDING = 50.0, 1.0  # in ems of a table's type
+_ALIGN = {"text": "left", "centred": "centre", "whole": "centre"}
 _LATIN_WORD = re.compile(r"[!-~]+")
 _ENDS = np.array([list(bytes.fromhex(shade[1:])) for shade in HEAT_SHADES])
-_HEAT = ["#" + bytes(colour).hex() for colour in np.linspace(*_ENDS, 101).round().astype(int).tolist()]
+_HEAT = [
+    "#" + bytes(colour).hex() for colour in np.linspace(_ENDS[0], _ENDS[1], 101).round().astype(int).tolist()
+]
 
 
 class Printed(NamedTuple):
     text: str
-    align: str  # "left", "centre" or "right"
+    align: str  # "left", "centre", "right", or "strong" for the top level of a nested list
     shade: str | None = None
     indent: int = 0
 
@@ -47,7 +50,8 @@ class _Set:
     heading: Printed
     cells: list[Printed]
     least: float  # any narrower, and it would be hard to read
-    unbroken: float  # wide enough that no line breaks
+    cells_whole: float  # wide enough that no cell breaks
+    all_whole: float  # nor the heading
 
 
 def panels(outline: Outline, table: Table, caption: str) -> Iterator[Panel]:
@@ -81,12 +85,24 @@ def note_of(outline: Outline, note: Words) -> str:
 
 
 def _set(outline: Outline, column: Column) -> _Set:
-    cells = column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells
-    align = (
-        "left" if column.style == "text" else "centre" if column.heat else _ALIGN.get(column.style, "right")
+    align = "centre" if column.heat else _ALIGN.get(column.style, "right")
+    cells = list(_printed(outline, column, align))
+    longest = heapq.nlargest(3, cells, key=lambda cell: len(cell.text.encode()))
+    widest = max((text_width(cell.text[:80], 1) + cell.indent for cell in longest), default=0)
+    heading = _cut(outline.say(column.heading))
+    whole = text_width(heading[:80], 1)
+    word = max((text_width(word, 0.92) for word in _LATIN_WORD.findall(heading[:80])), default=0)
+    least = max(min(widest, 8.5), min(word, 7), min(whole, 3), min(whole / 4, 5))
+    widths = (least, max(widest, min(whole, 4)), max(widest, whole))
+    return _Set(
+        Printed(heading, align), cells, *(width + _PADDING + 0.4 * (align == "right") for width in widths)
     )
+
+
+def _printed(outline: Outline, column: Column, align: str) -> Iterator[Printed]:
+    cells = column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells
     marks = [False] * len(cells) if column.filled is None else column.filled.tolist()
-    printed = []
+    nested = any(column.indents or ())
     for cell, filled, indent in zip(cells, marks, column.indents or [0] * len(cells), strict=True):
         shade = None
         if isinstance(cell, str | Text):
@@ -95,17 +111,8 @@ def _set(outline: Outline, column: Column) -> _Set:
             text = "—"
         else:
             text, shade = number_text(cell, column.style), _HEAT[round(cell)] if column.heat else None
-        printed.append(Printed(text + "*" * filled, align, FILLED_SHADE if filled else shade, indent))
-    heading = _cut(outline.say(column.heading))
-    longest = heapq.nlargest(3, printed, key=lambda cell: len(cell.text.encode()))
-    widest = max((text_width(cell.text[:80], 0.95) + cell.indent for cell in longest), default=0)
-    whole = text_width(heading[:80], 1)
-    word = max((text_width(word, 0.92) for word in _LATIN_WORD.findall(heading[:80])), default=0)
-    least = max(min(widest, 8.5), min(word, 7), min(whole, 3), min(whole / 4, 5))
-    return _Set(Printed(heading, align), printed, least + _PADDING, max(widest, whole, least) + _PADDING)
-
-
-_ALIGN = {"centred": "centre", "whole": "centre"}
+        look = "strong" if nested and not indent else align
+        yield Printed(text + "*" * filled, look, FILLED_SHADE if filled else shade, min(indent, 6))
 
 
 def _cut(text: str) -> str:
@@ -113,13 +120,11 @@ def _cut(text: str) -> str:
 
 
 def _widths(columns: Sequence[_Set]) -> list[float]:
-    """Spare room goes to the columns whose lines break: first to their cells, then to their headings."""
+    """Spare room goes to the narrowest columns whose lines break: first to cells, then to headings."""
     widths = np.array([column.least for column in columns])
-    unbroken = np.array([column.unbroken for column in columns])
-    wraps = np.array([column.heading.align == "left" for column in columns])
-    for wanted in (np.where(wraps, unbroken, widths), unbroken):
-        short = np.maximum(wanted - widths, 0)
-        if short.any():
-            widths = widths + short * np.clip((_PAGE - widths.sum()) / short.sum(), 0, 1)
+    for wanted in ([column.cells_whole for column in columns], [column.all_whole for column in columns]):
+        raised = np.maximum(widths, np.minimum(wanted, np.arange(0, _PAGE, 0.1)[:, None]))
+        widths = raised[max(0, int(np.searchsorted(raised.sum(axis=1), _PAGE, "right")) - 1)]
+    widths += max(0, _PAGE - widths.sum()) / len(widths)
     shares: list[float] = (widths / widths.sum()).tolist()
     return shares

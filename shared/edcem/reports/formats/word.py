@@ -46,7 +46,7 @@ def word_bytes(outline: Outline) -> bytes:
         "running_title": shortened(outline.say(outline.title), 60),
         "blanks": BLANKS,
         "charts": range(1, len(charts) + 1),
-        "chart_size": lambda chart: (office_charts.WIDTH, office_charts.height_of(chart)),
+        "chart_size": lambda chart: (office_charts.WIDTH, office_charts.height_of(outline, chart)),
         "panels": lambda table, caption: panels(outline, table, caption),
         "note_of": lambda note: note_of(outline, note),
         "fitted": lambda figure: _fitted(outline, figure),

@@ -28,7 +28,7 @@
     {{ paragraph("Heading%d" % block.level, words, new_page=state.in_summary or block.kind == "appendix") }}
     {% set state.in_summary = block.kind == "summary" %}
   {% elif kind == "Paragraph" %}
-    {{ paragraph({"body": "BodyText", "finding": "Finding", "quotable": "Quote", "point": "ListBullet"}[block.kind], words) }}
+    {{ paragraph({"body": "BodyText", "finding": "Finding", "quotable": "Quote", "point": "ListBullet"}[block.kind], words, keep=words.endswith((":", "："))) }}
   {% elif kind == "Table" %}
     {% for panel in panels(block, words) %}{{ table(panel) }}{% endfor %}
   {% else %}
@@ -42,7 +42,7 @@
       <a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart"><c:chart r:id="chart{{ state.charts }}"/></a:graphicData>
       {% endcall %}
     {% endif %}
-    {{ paragraph("Caption", words, keep=block.note) }}
+    {{ paragraph("Caption", words, keep=note_of(block.note)) }}
     {% if note_of(block.note) %}{{ paragraph("Note", note_of(block.note)) }}{% endif %}
     {% if fit and fit.landscape %}<w:p><w:pPr>{{ section(landscape=True) }}</w:pPr></w:p>{% endif %}
   {% endif %}

@@ -45,7 +45,8 @@
 {% call style("Note", "Note", size=17, run=grey, custom=True) %}<w:keepLines/>{{ leading(12, 60, 160) }}{% endcall %}
 {% call style("left", "Table Text", size=18, custom=True) %}{{ leading(12, 36, 36) }}{% endcall %}
 {% call style("centre", "Table Centred", "left", custom=True) %}<w:jc w:val="center"/>{% endcall %}
-{% call style("right", "Table Number", "left", custom=True) %}<w:jc w:val="right"/>{% endcall %}
+{% call style("right", "Table Number", "left", custom=True) %}<w:ind w:right="70"/><w:jc w:val="right"/>{% endcall %}
+{% call style("strong", "Table Strong", "left", run=bold(), custom=True) %}{% endcall %}
 {% call style("Header", "header", size=17, run=grey) %}<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="4" w:color="9AA5B1"/></w:pBdr><w:jc w:val="center"/>{% endcall %}
 {% call style("Footer", "footer", size=18, run=grey) %}<w:jc w:val="center"/>{% endcall %}
 </w:styles>

@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import edcem
+from edcem.documents.document import Document
+from edcem.reports.api import tree_report
+from edcem.reports.options import FORMATS, ReportOptions
+from tests.unit.reports.reading import parts, read
+
+pytestmark = pytest.mark.parametrize("form", FORMATS)
+TABLE = pd.DataFrame(
+    {
+        "dose <mg>": [*range(1, 13)] * 2,
+        "ward": ["east"] * 12 + ["west"] * 12,
+        "outcome": ([0] * 4 + [1] * 8) * 2,
+    }
+)
+
+
+def report(document, form, lang="en"):
+    return tree_report(Document.unpack(document.pack()), ReportOptions(form, lang))
+
+
+def test_a_fit_gives_its_rules_and_what_reproduces_it(form):
+    fit = edcem.fit_tree(TABLE, "outcome")
+    found = read(report(fit.document(), form))
+    rules = [(row["If"], row["Then"], float(row["Support"])) for row in found.table("Rules")]
+    assert rules == [("dose <mg> > 4", "1", 16), ("dose <mg> ≤ 4", "0", 8)]
+    for fact in (fit.model.id, fit.cases.fingerprint(), edcem.__version__, "flatters"):
+        assert fact in found.text
+
+
+def test_the_drawing_is_text_and_not_a_picture(form):
+    file = report(edcem.fit_tree(TABLE, "outcome").document(), form, "zh")
+    name = {"docx": "word/document.xml", "xlsx": "xl/drawings/drawing1.xml"}.get(form)
+    assert ">样本数 24<" in (parts(file)[name] if name else file.content).decode()
+
+
+def test_a_single_leaf_is_a_rule_that_always_holds(form):
+    found = read(report(edcem.fit_tree(TABLE.head(4), "outcome").document(), form))
+    assert [row["If"] for row in found.table("Rules")] == ["always"]
+
+
+def test_of_many_rules_a_page_shows_the_weightiest_and_says_so(form):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"code": [f"c{row // 3}" for row in range(1200)], "y": random.integers(0, 3, 400).repeat(3)}
+    )
+    found = read(report(edcem.fit_tree(table, "y").document(), form))
+    assert len(found.table("Rules")) == (400 if form == "xlsx" else 300)
+    assert ("Of 400 rules, the 300 with the most support are shown" in found.text) == (form != "xlsx")
+
+
+def test_a_comparison_gives_intervals_the_baseline_and_the_confusion_matrix(form):
+    comparison = edcem.compare_trees(TABLE, "outcome", splits=["7:3"], folds=2)
+    found, tree = read(report(comparison.document(), form)), comparison.results[6]
+    rows = found.table("Accuracy of each model")
+    assert [row["Right / tested"] for row in rows] == [
+        f"{r.test_correct}/{r.test_rows}" for r in comparison.results
+    ]
+    assert rows[6]["95% interval"] == "{:.1%}–{:.1%}".format(*tree.interval)
+    confusion = found.tables["Confusion matrix of C4.5 (2-fold cross-validation)"]
+    assert [list(map(int, row[1:])) for row in confusion[1:]] == tree.confusion.tolist()
+    assert "Always answering the commonest class gets 66.7%." in found.text
+    assert comparison.cases.fingerprint() in found.text
