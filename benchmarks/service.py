@@ -18,7 +18,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.__main__ import line
 from benchmarks.measuring import Row
 from benchmarks.textbook.running import running_textbook
 from edcem.files import File
@@ -193,4 +192,4 @@ def idle_memory(folder: Path) -> Iterator[Row]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="edcem-") as place:
         [row] = memory_over_jobs(Path(place), int(sys.argv[1]))
-    print(line(row))
+    print(f"{row.task}: {row.theirs / 2**20:.1f} MB {row.peer}, {row.ours / 2**20:.1f} MB at the end")

@@ -125,12 +125,13 @@ def test_services_started_one_by_one_share_the_data_folder(tmp_path):
     url = f"http://127.0.0.1:{port}"
     with (
         start_logged([EDCEM, "gateway", "--port", str(port)], tmp_path / "log", env=environment),
-        start_logged([EDCEM, "worker", "preprocessing"], tmp_path / "log", env=environment),
+        start_logged([EDCEM, "worker", "preprocessing"], tmp_path / "log", env=environment) as worker,
         Client(url, key) as client,
     ):
         until(lambda: gateway_answers(url))
         job = client.submit("evaluation", **EXAMPLE)
-        until(lambda: client.job(job.id).stage == "training", 300)
+        until(lambda: client.job(job.id).stage == "training" or worker.process.poll(), 300)
+        assert worker.process.poll() is None, (tmp_path / "log").read_text("utf-8")
 
         until(lambda: "No worker takes jobs for: training, scoring, trees." in edcem(folder, "status").stderr)
         status = edcem(folder, "status", "--format", "json")

@@ -66,7 +66,7 @@ def running_stack(
         # -P: a module in the user's current folder must not stand in for a library.
         command = [sys.executable, "-P", "-m", supervisor.__name__, *options, *stages]
         running = held.enter_context(Tethered(command, env=settings, stdout=output or 2, stderr=output))
-        while not (all((folder / stage).exists() for stage in stages) and supervisor.gateway_answers(url)):
+        while not (folder / supervisor.READY).exists():
             if running.process.poll() is not None:
                 ending = log.read_text("utf-8", "replace")[-3000:] if log else ""
                 raise LaunchError(Text(f"The services did not start.\n{ending}", f"服务未能启动。\n{ending}"))

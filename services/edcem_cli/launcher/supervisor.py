@@ -21,7 +21,7 @@ from edcem_cli.launcher.preloading import preload
 from edcem_cli.launcher.tether import Group
 from edcem_jobs.logs import log, start_logging
 
-TICK = 1
+READY = "ready"  # the file that says that every service has started
 SILENCE_SECONDS = 30  # a service that shows no life for this long is stuck
 STARTING_SECONDS = 600  # the first start compiles
 DRAIN_SECONDS = 20
@@ -98,6 +98,7 @@ def supervise(options: argparse.Namespace) -> None:
     start_logging("serve", "info")
     address = ["--host", options.host, "--port", options.port]
     children = [Child("gateway", address, options.folder / "gateway", partial(gateway_answers, options.url))]
+    ready = options.folder / READY
     stops: list[int] = []
     try:
         if sys.platform == "linux":
@@ -109,7 +110,9 @@ def supervise(options: argparse.Namespace) -> None:
         while not stops:
             for child in children:
                 child.tend(options.silence)
-            time.sleep(TICK)
+            if not ready.exists() and all(child.has_worked for child in children):
+                ready.touch()
+            time.sleep(1 if all(child.has_worked for child in children) else 0.05)
     finally:
         for child in children:
             child.process.terminate()
