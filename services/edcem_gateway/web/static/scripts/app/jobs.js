@@ -13,7 +13,9 @@ export async function follow(path, signal, onProgress) {
 }
 
 export function failureOf(job) {
-  return new Failure(job.error ?? { message: t("The job was cancelled.", "任务已取消。") });
+  const failure = new Failure(job.error ?? { message: t("The job was cancelled.", "任务已取消。") });
+  if (job.error && !failure.problems.length) failure.message += t(` Job: ${job.id}`, `任务编号：${job.id}`);
+  return failure;
 }
 
 /** Runs a job for its result alone, a document or a File, and leaves nothing in the history. */

@@ -9,8 +9,8 @@ export function t(en, zh) {
   return language === "zh" ? zh : en;
 }
 
-/** The field of an API answer that comes in both languages, as `message` and `message_zh`. */
-export function told(answer, field = "message") {
+/** A field of an API answer that comes in both languages, such as `message` and `message_zh`. */
+export function told(answer, field = "text" in answer ? "text" : "message") {
   return (language === "zh" && answer[`${field}_zh`]) || answer[field];
 }
 

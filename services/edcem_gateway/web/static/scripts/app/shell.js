@@ -18,7 +18,9 @@ const SECTIONS = [
   ["models", t("Models", "模型")],
   ["history", t("History", "历史记录")],
 ];
-const SECTION_OF = { evaluate: "", jobs: "history" };
+const SECTION_OF = { evaluate: "" };
+
+const otherTabs = new BroadcastChannel("edcem");
 
 export const brand = () =>
   h("a.brand", { href: "#/" }, h("img", { src: "/web/logo.svg", alt: "", width: 26 }), "edcem");
@@ -48,6 +50,10 @@ export function showShell() {
     scrollTo(0, 0);
     refresh();
   });
+  // Neither another tab nor the Back button may go on showing an institution's work once it has left.
+  otherTabs.onmessage = ({ data }) => data === session.institution || location.reload();
+  otherTabs.postMessage(session.institution);
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   // A file that misses the drop zone would otherwise take the page's place.
   for (const event of ["dragover", "drop"]) addEventListener(event, (drag) => drag.preventDefault());
   return refresh();
@@ -61,5 +67,6 @@ async function signOut() {
   if (hasWork() && !(await confirmed(t("Sign out?", "确定退出？"), warning, t("Sign out", "退出")))) return;
   await eraseStorage();
   await remove("session");
+  otherTabs.postMessage(null);
   location.replace("/");
 }

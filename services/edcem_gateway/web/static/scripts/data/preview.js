@@ -3,9 +3,9 @@
 import { fill, h } from "../app/dom.js";
 import { count, counted } from "../app/formats.js";
 import { ask } from "../app/jobs.js";
-import { t } from "../app/language.js";
-import { button } from "../widgets/controls.js";
-import { confirmed } from "../widgets/dialog.js";
+import { language, t } from "../app/language.js";
+import { button, field, form } from "../widgets/controls.js";
+import { confirmed, dialog } from "../widgets/dialog.js";
 import {
   failureNotice,
   loading,
@@ -15,7 +15,7 @@ import {
   problemList,
   status,
 } from "../widgets/feedback.js";
-import { fileButton } from "../widgets/files.js";
+import { download, fileButton } from "../widgets/files.js";
 import { icon } from "../widgets/icons.js";
 import { askForLayout } from "./layout-fields.js";
 import { Sheet } from "./sheet.js";
@@ -31,9 +31,10 @@ export class Preview {
   element = h("div.stack", this.#head, this.#body);
   verdict = h("div.row", { role: "status" });
 
-  /** `host` is {against(): job fields, save(), replace(file), checked(result), signal}. */
+  /** `host` is {against(signal): job fields, save(), replace(file), checked(result), signal}. */
   constructor(table, host) {
     Object.assign(this, { table, host });
+    host.signal.addEventListener("abort", () => this.#checking.abort());
     this.#drawHead();
     this.ready = this.check();
   }
@@ -41,14 +42,10 @@ export class Preview {
   async check() {
     this.#checking.abort();
     this.#checking = new AbortController();
-    const signal = AbortSignal.any([this.#checking.signal, this.host.signal]);
+    const { signal } = this.#checking;
     fill(this.verdict, h("span.muted", t("Checking…", "正在检查…")));
     try {
-      const checked = await ask(
-        "checks",
-        { ...tableFields(this.table), ...(await this.host.against?.()) },
-        signal,
-      );
+      const checked = await this.#ask({}, signal);
       if (this.#sheet?.isEditing) this.#waiting = checked;
       else this.#show(checked);
       return checked;
@@ -65,6 +62,19 @@ export class Preview {
   edit({ cell }) {
     const place = this.#sheet?.locate(cell);
     if (place) this.#sheet.edit(...place);
+    else if (cell && this.#sheet) this.#askFor(cell);
+  }
+
+  /** For a cell that the grid does not show, such as a header. */
+  #askFor(cell) {
+    const text = h("input", { type: "text", maxlength: 400, value: this.table.edits[cell] ?? "" });
+    const mend = (close) => () => {
+      close();
+      this.#mend(cell, text.value.trim());
+    };
+    dialog(t(`Mend ${cell}`, `修改 ${cell}`), (close) =>
+      form(t("Mend", "修改"), mend(close), field(t("What the cell should say", "单元格的新内容"), text)),
+    );
   }
 
   #mend(address, text) {
@@ -72,6 +82,14 @@ export class Preview {
     this.#waiting = null;
     if (address) this.#change({ edits: { ...this.table.edits, [address]: text } });
     else if (waiting) this.#show(waiting);
+  }
+
+  async #ask(options, signal) {
+    return ask(
+      "checks",
+      { ...tableFields(this.table), ...(await this.host.against?.(signal)), ...options },
+      signal,
+    );
   }
 
   #change(changes) {
@@ -87,7 +105,7 @@ export class Preview {
     const problems = checked.problems.filter(({ source }) => source === "data");
     const total = checked.total - (checked.problems.length - problems.length);
     const action = (problem) =>
-      sheet.locate(problem.cell) &&
+      problem.cell &&
       button(t("Mend", "修改"), () => this.edit(problem), {
         class: "quiet",
         icon: "edit",
@@ -129,6 +147,7 @@ export class Preview {
       ),
       checked.transposed && t("turned, since its records run across", "原表横向排列，已转置"),
     ];
+    const marked = async () => download(await this.#ask({ format: "xlsx", lang: language }));
     const undo = () => this.#change({ edits: {} });
     fill(
       this.#head,
@@ -140,6 +159,8 @@ export class Preview {
       ),
       h(
         "div.row",
+        checked?.problems.some(({ cell, source }) => cell && source === "data") &&
+          button(t("Copy with marks", "下载标注副本"), marked, { class: "quiet", icon: "download" }),
         mended > 0 &&
           button(t(`Undo ${counted(mended, "change")}`, `撤销 ${mended} 处修改`), undo, {
             class: "quiet",

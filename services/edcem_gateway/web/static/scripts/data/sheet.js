@@ -141,7 +141,13 @@ export class Sheet {
 
   #describe({ header, letter, role, unit }, position) {
     const unused = this.checked.scheme && !role;
-    const caption = [letter, ...header.slice(0, -1), ROLES[role], unused && t("not used", "未使用"), unit];
+    const caption = [
+      letter,
+      ...header.slice(0, -1),
+      this.checked.scheme && ROLES[role],
+      unused && t("not used", "未使用"),
+      unit,
+    ];
     const title = header.at(-1) ?? "";
     const sample = [title, ...this.checked.rows.slice(0, 50).map(({ cells }) => cells[position])];
     const widest = Math.max(...sample.map((text) => text.replace(/[^ -~]/g, "..").length));

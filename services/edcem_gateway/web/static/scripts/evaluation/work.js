@@ -20,16 +20,19 @@ export const yardstick = () => recall(YARDSTICK) ?? {};
 export const keepYardstick = (value) => keep(YARDSTICK, value);
 
 /** The job fields for the scheme or the model. With neither, a scheme is drafted from the table. */
-export async function yardstickFields() {
+export async function yardstickFields(signal) {
   const { model, scheme } = yardstick();
   if (model) return { model: model.id };
-  if (!scheme) keepYardstick({ scheme: (await draft(tableFields(currentTable()))).scheme, drafted: true });
-  return { scheme: yardstick().scheme };
+  if (scheme) return { scheme };
+  const { scheme: drafted } = await draft(tableFields(currentTable()), signal);
+  signal?.throwIfAborted();
+  keepYardstick({ ...yardstick(), scheme: drafted, drafted: true });
+  return { scheme: drafted };
 }
 
 /** A draft that the user has not touched follows the table. */
 export function forgetDraft() {
-  if (yardstick().drafted) keepYardstick({});
+  if (yardstick().drafted) keepYardstick({ unsent: yardstick().unsent });
 }
 
 /** Starts anew, after asking if that would lose changes that were never run. */
@@ -56,7 +59,8 @@ export async function begin(table, against = {}, step = "data") {
 export async function reopen(job, step, change) {
   const table = await tableOfJob(job);
   if (!job.stages.includes("training")) return begin(table, { model: { id: job.model } });
-  const { scheme } = await draft({ job: job.id });
+  // The table of a failed job may be past reading. It is opened all the same, to show why.
+  const { scheme } = await draft({ job: job.id }).catch((error) => (job.error ? {} : Promise.reject(error)));
   change?.(scheme);
   return begin(table, { scheme }, step);
 }

@@ -100,7 +100,7 @@ async function compose(signal) {
     "With no model and no scheme, each workbook must hold its own scheme.",
     "如果不选模型也不选方案，每个工作簿须自带方案表。",
   );
-  return [pageHead(NEW, about), h("div.card", form(t("Send the batch", "提交批次"), send, contents))];
+  return [pageHead(NEW, about), h("div.card.form", form(t("Send the batch", "提交批次"), send, contents))];
 }
 
 async function detail(id, wanted, signal, interim) {

@@ -19,7 +19,7 @@ import {
 import { draft } from "../scheme/choosing.js";
 import { Editor } from "../scheme/editor.js";
 import { button, link } from "../widgets/controls.js";
-import { notice } from "../widgets/feedback.js";
+import { notesList, notice } from "../widgets/feedback.js";
 import { dropZone, takePastedCells } from "../widgets/files.js";
 import { pageHead, tile } from "../widgets/layout.js";
 
@@ -91,7 +91,11 @@ async function dataStep(cell, signal) {
     forgetDraft();
   };
   const preview = new Preview(table, { against: yardstickFields, save, replace: takeTable, signal });
-  preview.ready.then(() => preview.edit({ cell }));
+  preview.ready.then(() => {
+    if (!cell || signal.aborted) return;
+    history.replaceState(null, "", "#/evaluate/data");
+    preview.edit({ cell });
+  });
   const score = async () => {
     const checked = await preview.check();
     if (checked?.ok) await run();
@@ -123,8 +127,12 @@ async function modelNotice({ id }) {
 
 async function schemeStep(signal) {
   const table = currentTable() && tableFields(currentTable());
-  const { scheme } = await yardstickFields();
-  const columns = table ? (await draft(table, signal).catch(() => ({ columns: [] }))).columns : [];
+  const { scheme } = await yardstickFields(signal).catch((error) =>
+    error.problems?.length ? {} : Promise.reject(error),
+  );
+  if (!scheme) return dataStep(null, signal);
+  // A table that cannot be read offers no columns. The editor's own check says why.
+  const { columns = [], notes } = table ? await draft(table, signal).catch(() => ({})) : {};
   const fromTable = async (take) => take((await draft(table)).scheme);
   const editor = new Editor(structuredClone(scheme), columns, {
     table,
@@ -160,7 +168,7 @@ async function schemeStep(signal) {
     "scheme",
     t("Build the scheme", "制定评价方案"),
     about,
-    editor.element,
+    [yardstick().drafted && notesList(notes), editor.element],
     editor.verdict,
     onward,
   );

@@ -1,6 +1,6 @@
 import { get, post } from "../app/api.js";
 import { h } from "../app/dom.js";
-import { t } from "../app/language.js";
+import { language, t } from "../app/language.js";
 import { go } from "../app/router.js";
 import { exampleFile, newTable } from "../data/table.js";
 import { begin, currentTable, yardstick } from "../evaluation/work.js";
@@ -11,6 +11,8 @@ import { awaited } from "../widgets/feedback.js";
 import { dropZone, takePastedCells } from "../widgets/files.js";
 import { jobListing, SHOWN_TYPES } from "../widgets/job-lists.js";
 import { pageHead, tile } from "../widgets/layout.js";
+
+const EXAMPLE = { en: ["medicines-en.csv", "scheme-en.yaml"], zh: ["medicines.csv", "scheme.yaml"] };
 
 export function show({ signal }) {
   const take = (file) => begin(newTable(file));
@@ -48,10 +50,7 @@ function unfinished() {
 }
 
 function examples() {
-  const files = () =>
-    Promise.all(
-      [t("medicines-en.csv", "medicines.csv"), t("scheme-en.yaml", "scheme.yaml")].map(exampleFile),
-    );
+  const files = () => Promise.all(EXAMPLE[language].map(exampleFile));
   const result = async () => {
     const [data, scheme] = await files();
     go(

@@ -82,7 +82,10 @@ function compose() {
       NEW,
       t("Every table must follow the scheme that you choose.", "各机构提交的数据表都须符合所选的评价方案。"),
     ),
-    h("div.card", form(t("Open the study", "发起"), send, name, schemePicker(fields), invitations(fields))),
+    h(
+      "div.card.form",
+      form(t("Open the study", "发起"), send, name, schemePicker(fields), invitations(fields)),
+    ),
   ];
 }
 

@@ -61,10 +61,7 @@ export function show({ signal }) {
       setup,
       card(
         t("What to predict", "预测目标"),
-        options(
-          table,
-          columns.map(({ key }) => key),
-        ),
+        options(table, [...new Set(columns.map(({ header }) => header.join(" / ")))].filter(Boolean)),
       ),
     );
   const preview = new Preview(table, { save: () => keepTable(table), replace: take, checked, signal });

@@ -1,7 +1,7 @@
 // How far the ranking can be relied on.
 
 import { h } from "../app/dom.js";
-import { count, fixed, listed, percent } from "../app/formats.js";
+import { chance, count, fixed, listed, percent } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { badge } from "../widgets/feedback.js";
 import { Grid } from "../widgets/grid.js";
@@ -90,7 +90,7 @@ function duels({ items, chances }) {
     title: t(`No. ${column + 1}`, `对 ${column + 1} 号`),
     width: 84,
     number: true,
-    cell: (row) => (row === column ? "" : percent(chances.together[row][column], 0)),
+    cell: (row) => (row === column ? "" : chance(chances.together[row][column])),
     decorate: (cell, row) => shade(cell, row === column ? 0 : chances.together[row][column]),
   });
   const title = t("The chance that one beats another", "两两比较的胜出概率");

@@ -1,5 +1,5 @@
 import { h } from "../app/dom.js";
-import { fixed, percent } from "../app/formats.js";
+import { chance, fixed, percent } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { go } from "../app/router.js";
 import { button, link } from "../widgets/controls.js";
@@ -46,6 +46,7 @@ export function medicine(result, position) {
       ),
     ),
     item.lift_summary &&
+      item.rank > 1 &&
       card(
         t("What would lift it one place", "怎样才能上升一名"),
         h("p", told(item, "lift_summary")),
@@ -73,7 +74,7 @@ function standing(result, item) {
       [t("Rank", "排名"), `${rankText(item)} / ${result.ranked.length}`],
       [t("Total", "总分"), fixed(item.total, 2)],
       item.rank_low != null && [t("Likely ranks", "排名区间"), intervalText(item.rank_low, item.rank_high)],
-      item.chance_first != null && [t("Chance of first", "居首概率"), percent(item.chance_first, 0)],
+      item.chance_first != null && [t("Chance of first", "居首概率"), chance(item.chance_first)],
       [t("Weight on gaps", "缺失值权重"), percent(item.weight_on_gaps, 0)],
     ]),
     item.veto && notice("warn", t(`Vetoed: ${item.veto}`, `否决理由：${item.veto}`)),

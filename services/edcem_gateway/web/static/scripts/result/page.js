@@ -1,6 +1,6 @@
 import { get, post } from "../app/api.js";
 import { count, counted, moment } from "../app/formats.js";
-import { t } from "../app/language.js";
+import { t, told } from "../app/language.js";
 import { go } from "../app/router.js";
 import { begin, reopen } from "../evaluation/work.js";
 import { button } from "../widgets/controls.js";
@@ -16,6 +16,7 @@ import { Result } from "./result.js";
 import { sideBySide } from "./side-by-side.js";
 import { sliders } from "./sliders.js";
 
+const MOST_ITEMS = 20_000;
 const TABS = [
   ["", t("Ranking", "排名"), ranking],
   ["medicine", t("Medicines", "药品详情"), medicine],
@@ -30,13 +31,16 @@ const reopenData = (job) => reopen(job, "data");
 export { reopenData as reopen };
 
 export async function open(job, signal) {
-  const result = new Result(await get(`jobs/${job.id}/result`, signal), job);
+  const path = `jobs/${job.id}/result`;
+  const first = await get(`${path}?limit=1`, signal);
+  if (first.page.total > MOST_ITEMS) return () => tooLarge(new Result(first, job));
+  const result = new Result(await get(path, signal), job);
   return ([wanted, subject]) => {
     if (!result.analysed) return [head(result), sealedNotice(result), ranking(result)];
-    const [path, , view] = TABS.find(([name]) => name === wanted) ?? TABS[0];
+    const [tab, , view] = TABS.find(([name]) => name === wanted) ?? TABS[0];
     return [
       head(result),
-      tabs(t("Parts of the result", "结果内容"), `#/${result.address("")}`, TABS, path),
+      tabs(t("Parts of the result", "结果内容"), `#/${result.address("")}`, TABS, tab),
       view(result, subject),
     ];
   };
@@ -46,10 +50,11 @@ const isSealed = ({ model }) => !model.indicators && !model.within;
 
 function head(result) {
   const { job, items, analysed } = result;
+  const medicines = result.page?.total ?? items.length;
   const indicators = Object.keys(items[0].indicators).length;
   const size = t(
-    `${counted(items.length, "medicine")} · ${counted(indicators, "indicator")}`,
-    `${count(items.length)} 个药品 · ${indicators} 项指标`,
+    `${counted(medicines, "medicine")} · ${counted(indicators, "indicator")}`,
+    `${count(medicines)} 个药品 · ${indicators} 项指标`,
   );
   const analyse = async () => go(`jobs/${(await post("analyses", { job: job.id })).id}`);
   return pageHead(
@@ -71,4 +76,13 @@ function sealedNotice(result) {
     "该模型的所有者未公开模型的数值，因此只提供得分和排名，不提供评分曲线和报告。",
   );
   return isSealed(result) && notice("info", text);
+}
+
+function tooLarge(result) {
+  const most = count(MOST_ITEMS);
+  const text = t(
+    `A page shows at most ${most} medicines. Download the CSV to see this ranking.`,
+    `页面最多显示 ${most} 个药品，请导出 CSV 查看排名。`,
+  );
+  return [head(result), notice("info", told(result, "conclusion"), text)];
 }

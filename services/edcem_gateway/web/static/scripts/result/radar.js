@@ -21,7 +21,8 @@ export function profileChart(dimensions, profiles) {
     }));
     const radar = {
       indicator: dimensions.map((name) => ({ name: short(name), max: 100, min: 0 })),
-      radius: "62%",
+      radius: "68%",
+      clockwise: true,
       center: ["50%", "46%"],
       axisName: { color: "#556372" },
       splitArea: { show: false },

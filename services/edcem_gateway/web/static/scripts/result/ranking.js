@@ -1,5 +1,5 @@
 import { h, live } from "../app/dom.js";
-import { fixed, NOTHING, percent } from "../app/formats.js";
+import { chance, fixed, NOTHING } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { segments, textInput } from "../widgets/controls.js";
 import { badge, notesList } from "../widgets/feedback.js";
@@ -13,18 +13,12 @@ const LEVELS = [
 ];
 
 export function ranking(result) {
-  return [
-    result.byStratum(() => [
-      result.analysed &&
-        h(
-          "section.conclusion",
-          h("h2", t("Conclusion", "结论")),
-          h("p", told(result.stratum, "conclusion") ?? told(result, "conclusion")),
-        ),
-      table(result),
-    ]),
-    notesList(result.notes),
-  ];
+  const conclusion = () => told(result.stratum, "conclusion") ?? told(result, "conclusion");
+  return result.byStratum(() => [
+    result.analysed && h("section.conclusion", h("h2", t("Conclusion", "结论")), h("p", conclusion())),
+    notesList(result.notes, 0),
+    table(result),
+  ]);
 }
 
 function table(result) {
@@ -96,7 +90,7 @@ function leadingColumns(result) {
       value: (item) => item.total,
       cell: (item) => meter(h("b", fixed(item.total, 2)), item.total / 100),
     },
-    text("rank_low", t("Likely range of ranks", "排名区间"), 170, (item) =>
+    text("rank_low", t("Likely range of ranks", "排名区间"), 200, (item) =>
       interval(item, result.ranked.length),
     ),
     result.has("chance_first") && {
@@ -105,7 +99,7 @@ function leadingColumns(result) {
       number: true,
       descending: true,
       value: (item) => item.chance_first,
-      cell: (item) => percent(item.chance_first, 0),
+      cell: (item) => chance(item.chance_first),
     },
     text("tier", t("Tier", "推荐等级"), 140, (item) =>
       item.tier ? badge(item.tier, item.tier === result.tiers?.[0].name ? "good" : null) : NOTHING,
@@ -118,7 +112,7 @@ function leadingColumns(result) {
 function interval({ rank, rank_low: low, rank_high: high }, ranks) {
   if (low == null) return NOTHING;
   const at = (place) => `${(100 * (place - 1)) / Math.max(ranks - 1, 1)}%`;
-  const range = h("i.soft", { style: { left: at(low), width: at(high - low + 1) } });
+  const range = h("i.range", { style: { left: at(low), width: at(high - low + 1) } });
   return h(
     "div.meter",
     h(

@@ -1,5 +1,5 @@
 import { h } from "../app/dom.js";
-import { fixed, percent, signed } from "../app/formats.js";
+import { chance, fixed, percent, signed } from "../app/formats.js";
 import { t } from "../app/language.js";
 import { go } from "../app/router.js";
 import { chart, PALETTE } from "../widgets/chart.js";
@@ -34,11 +34,13 @@ export function sideBySide(result, positions = "") {
       itemChoice(
         result.shown,
         item,
-        (position) => open(items.with(at, result.items[position])),
+        (position) => open(items.map((other, place) => (place === at ? result.items[position] : other))),
         t(`Medicine ${at + 1}`, `药品 ${at + 1}`),
       ),
       items.length > 2 &&
-        iconButton("close", t(`Remove ${item.id}`, `移除${item.id}`), () => open(items.toSpliced(at, 1))),
+        iconButton("close", t(`Remove ${item.id}`, `移除${item.id}`), () =>
+          open(items.filter((_, place) => place !== at)),
+        ),
     );
   const another = items.length < MOST_ITEMS && result.shown.find((item) => !items.includes(item));
   return [
@@ -109,14 +111,14 @@ function gap(result, first, second) {
 function gapText({ stratum: { pairs } }, first, second) {
   if (first.total == null || second.total == null) return null;
   const lead = signed(first.total - second.total, 2);
-  const chance = pairs?.chances.together?.[pairs.items.indexOf(first.id)]?.[pairs.items.indexOf(second.id)];
+  const wins = pairs?.chances.together?.[pairs.items.indexOf(first.id)]?.[pairs.items.indexOf(second.id)];
   return (
     t(`${first.id} against ${second.id}: ${lead} points.`, `${first.id}相对${second.id}：${lead} 分。`) +
-    (chance == null
+    (wins == null
       ? ""
       : t(
-          ` The first comes out ahead in ${percent(chance, 0)} of trials.`,
-          `模拟中前者胜出的概率为 ${percent(chance, 0)}。`,
+          ` The first comes out ahead in ${chance(wins)} of trials.`,
+          `模拟中前者胜出的概率为 ${chance(wins)}。`,
         ))
   );
 }

@@ -23,7 +23,11 @@ export async function templateTiles(take) {
     tile("scheme", told(template, "title"), listed(told(template, "groups")), async () =>
       take((await draft({ template: template.name })).scheme),
     );
-  return h("div.tiles", templates.map(offer));
+  const caveat = t(
+    "A framework gives the dimensions. Its indicators and equal weights are examples to edit.",
+    "框架只规定了维度；其中的指标和均等的权重仅为示例，请按需修改。",
+  );
+  return [h("div.tiles", templates.map(offer)), h("small.muted", caveat)];
 }
 
 /** Gives a scheme, or nothing if the user leaves. `offers` are more tiles, made from `take`. */

@@ -27,9 +27,6 @@ export function* walk(parent, above = { depth: -1, share: 1, path: "" }) {
 export const indicatorsOf = (scheme) =>
   [...walk(scheme)].map((place) => place.criterion).filter((each) => !isGroup(each));
 
-/** The path of the criterion that a problem is about: criteria[0].criteria[2] for criteria[0].criteria[2].of[1]. */
-export const criterionPath = (problem) => problem.path?.match(/^criteria\[\d+\](\.criteria\[\d+\])*/)?.[0];
-
 /** Sets a key, or removes it if there is no value. */
 export function assign(entry, key, value) {
   if (value === undefined) delete entry[key];

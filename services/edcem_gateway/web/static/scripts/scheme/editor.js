@@ -8,7 +8,8 @@ import { failureNotice, notice, problemCount, problemList, status } from "../wid
 import { download } from "../widgets/files.js";
 import { addCriteria } from "./adding.js";
 import { chooseScheme, draft } from "./choosing.js";
-import { criterionPath, editable, indicatorsOf, UNCONFIRMED } from "./criteria.js";
+import { editable, indicatorsOf, UNCONFIRMED } from "./criteria.js";
+import { inEditor } from "./faults.js";
 import { Outline } from "./outline.js";
 import { showSettings } from "./settings.js";
 import { deriveWeights } from "./weighting.js";
@@ -51,7 +52,9 @@ export class Editor {
     this.#showVerdict();
     try {
       const found = await this.host.judge(this.scheme, this.#judging.signal);
-      const problems = found.problems.filter(({ code }) => code !== "unconfirmed");
+      const problems = found.problems
+        .filter(({ code }) => code !== "unconfirmed")
+        .map((problem) => inEditor(problem, this.scheme));
       const total = (found.total ?? found.problems.length) - found.problems.length + problems.length;
       this.#showProblems(problems, total);
       this.#showVerdict(total);
@@ -163,13 +166,12 @@ export class Editor {
 
   #showProblems(problems, total) {
     const action = (problem) => {
-      const path = criterionPath(problem);
-      const open = path
-        ? () => this.outline.open(path)
-        : problem.path
-          ? () => showSettings(this)
-          : () => this.host.mend(problem);
-      return button(t("Put right", "处理"), () => void open(), { class: "quiet" });
+      const open = () => {
+        if (problem.criterion) this.outline.open(problem.criterion);
+        else if (problem.path || problem.code === "unknown-column") showSettings(this);
+        else this.host.mend(problem);
+      };
+      return button(t("Put right", "处理"), open, { class: "quiet" });
     };
     this.outline.mark(problems);
     fill(this.#faults, total > 0 && notice("warn", problemList(problems, total, action)));

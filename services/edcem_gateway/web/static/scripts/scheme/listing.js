@@ -2,7 +2,7 @@ import { h } from "../app/dom.js";
 import { listed, percent } from "../app/formats.js";
 import { t } from "../app/language.js";
 import { listing, meter } from "../widgets/layout.js";
-import { columnsOf, isGroup, walk } from "./criteria.js";
+import { columnsOf, headerName, isGroup, walk } from "./criteria.js";
 import { gradingOf } from "./grading.js";
 
 /** A scheme to read, not to edit. */
@@ -30,9 +30,13 @@ export function schemeListing(scheme) {
     },
     { title: t("Direction", "方向"), cell: ofIndicator(directionText) },
   ];
-  return listing(t("Scheme", "评价方案"), columns, places, ({ criterion }) =>
-    isGroup(criterion) ? "heading" : null,
-  );
+  const ids = listed([scheme.id].flat().map(headerName));
+  return [
+    h("p.muted", t(`Medicines are named by: ${ids}`, `用于识别药品的列：${ids}`)),
+    listing(t("Scheme", "评价方案"), columns, places, ({ criterion }) =>
+      isGroup(criterion) ? "heading" : null,
+    ),
+  ];
 }
 
 function directionText(indicator) {

@@ -5,7 +5,7 @@ import { percent } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { iconButton, numberInput, select, textInput } from "../widgets/controls.js";
 import { meter } from "../widgets/layout.js";
-import { assign, criterionPath, headerName, isGroup, shift, takeOut, walk } from "./criteria.js";
+import { assign, headerName, isGroup, shift, takeOut, walk } from "./criteria.js";
 import { showDetails } from "./details.js";
 import { directionControl } from "./direction.js";
 import { KINDS } from "./entries.js";
@@ -89,44 +89,47 @@ export class Outline {
   }
 
   #problemsAt(path) {
-    return this.#problems.filter((problem) => criterionPath(problem) === path);
+    return this.#problems.filter((problem) => problem.criterion === path);
   }
 
   #row(place) {
     const { criterion, depth } = place;
     const group = isGroup(criterion);
-    const name = criterion.name ?? "";
-    const setWeight = (weight) => assign(criterion, "weight", weight ?? null);
-    const kind = criterion.kind ?? (gradingOf(criterion) && "discrete");
-    const setKind = (chosen) => assign(criterion, "kind", chosen);
-    return h(
-      "tr",
-      { class: group ? "group" : null },
-      h(
-        "td",
-        h(
-          "div.entry",
-          { style: { "padding-left": `${20 * depth + (group ? 0 : 14)}px` } },
-          group && this.#folder(criterion),
-          textInput(name, this.#renamer(criterion), { "aria-label": t("Name", "名称") }),
-        ),
-      ),
-      h(
-        "td",
-        numberInput(criterion.weight, setWeight, {
-          min: 0,
-          placeholder: 1,
-          "aria-label": t(`Weight of ${name}`, `${name}的权重`),
-        }),
-      ),
-      h("td"),
-      h(
-        "td",
-        !group && select(KINDS, kind, setKind, { "aria-label": t(`Kind of ${name}`, `${name}的类型`) }),
-      ),
-      h("td", !group && directionControl(criterion, this.editing.columns)),
-      h("td", this.#actions(place)),
+    const rename = this.#renamer(criterion);
+    const setName = (name) => {
+      rename(name);
+      // Their labels hold the name.
+      for (const [at, cell] of this.#cells(place).entries()) row.cells[at + 1].replaceWith(cell);
+      this.showShares();
+    };
+    const name = h(
+      "div.entry",
+      { style: { "padding-left": `${20 * depth + (group ? 0 : 28)}px` } },
+      group && this.#folder(criterion),
+      textInput(criterion.name, setName, { "aria-label": t("Name", "名称") }),
     );
+    const row = h("tr", { class: group ? "group" : null }, h("td", name), this.#cells(place));
+    return row;
+  }
+
+  #cells(place) {
+    const { criterion } = place;
+    const { name } = criterion;
+    const setWeight = (weight) => assign(criterion, "weight", weight ?? null);
+    const setKind = (chosen) => assign(criterion, "kind", chosen);
+    const kind = criterion.kind ?? (gradingOf(criterion) && "discrete");
+    return [
+      numberInput("weight" in criterion ? criterion.weight : 1, setWeight, {
+        min: 0,
+
+        "aria-label": t(`Weight of ${name}`, `${name}的权重`),
+      }),
+      null,
+      !isGroup(criterion) &&
+        select(KINDS, kind, setKind, { "aria-label": t(`Kind of ${name}`, `${name}的类型`) }),
+      !isGroup(criterion) && directionControl(criterion, this.editing.columns),
+      this.#actions(place),
+    ].map((contents) => h("td", contents));
   }
 
   #folder(group) {
@@ -135,7 +138,7 @@ export class Outline {
       this.#folded[folded ? "delete" : "add"](group);
       this.draw();
     };
-    const label = t(`Members of ${group.name}`, `${group.name}的下级指标`);
+    const label = t("Members", "下级指标");
     return iconButton(folded ? "unfold" : "fold", label, toggle, { "aria-expanded": !folded });
   }
 

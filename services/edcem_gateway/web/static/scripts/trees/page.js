@@ -47,7 +47,7 @@ export async function open(job, signal) {
   return ([wanted]) => {
     const [path, , view] = TABS.find(([name]) => name === wanted) ?? TABS[0];
     return [
-      head(about, again(), csv(), reportButton(job)),
+      head(about, again(), csv(), reportButton(job, path === "accuracy" ? { of: "comparison" } : {})),
       tabs(t("Parts of the result", "结果内容"), `#/jobs/${job.id}/`, TABS, path),
       view(result, job),
     ];
@@ -89,7 +89,7 @@ function rules(result) {
     listing(
       t("Rules", "规则"),
       columns,
-      result.rules.toSorted((a, b) => b.support - a.support),
+      [...result.rules].sort((a, b) => b.support - a.support),
     ),
   ];
 }

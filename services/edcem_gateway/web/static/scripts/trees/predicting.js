@@ -57,6 +57,9 @@ export function predictionForm({ id, target, features }) {
 /** Under a label that says %, a bare 85 means 85%. */
 const withUnit = (text, unit) => (text && unit === "%" && !/[%％]/.test(text) ? `${text}%` : (text ?? null));
 
+const stepText = (step) =>
+  step.replace(/ = \?$/, t(" is not known, so every branch counts", "未知，按各分支加权"));
+
 function verdict(target, { label, probabilities, path }) {
   const columns = [
     { title: t("Class", "类别"), cell: ([name]) => name },
@@ -71,7 +74,7 @@ function verdict(target, { label, probabilities, path }) {
     h("h3", t("Because", "判断依据")),
     h(
       "ol",
-      path.map((step) => h("li", step)),
+      path.map((step) => h("li", stepText(step))),
     ),
   ];
 }
@@ -100,7 +103,7 @@ export function predictions({ items, model, notes }) {
       value: chance,
       cell: (item) => meter(percent(chance(item)), chance(item)),
     },
-    { title: t("Because", "判断依据"), width: 700, cell: (item) => listed(item.path ?? []) },
+    { title: t("Because", "判断依据"), width: 700, cell: (item) => listed(item.path.map(stepText)) },
   ];
   return [notesList(notes), new Grid(t("Predictions", "预测结果"), columns, items).element];
 }

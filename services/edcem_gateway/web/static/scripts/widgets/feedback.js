@@ -66,18 +66,19 @@ export function problemList(problems, total, action) {
   );
 }
 
-function placeOf({ sheet, cell, row, column }) {
+function placeOf({ code, sheet, cell, row, column }) {
+  if (code === "unknown-column") return null;
   const where = [cell ?? (row && t(`row ${row}`, `第 ${row} 行`)), column].filter(Boolean).join(" · ");
   return where && [h("b", { title: sheet }, where), t(": ", "：")];
 }
 
 /** The notes of a result, folded if there are many. */
-export function notesList(notes) {
+export function notesList(notes, mostOpen = 3) {
   if (!notes?.length) return null;
   const title = t(`${counted(notes.length, "note")} to read with this`, `${notes.length} 条提示`);
   const list = h(
     "ul",
     notes.map((note) => h("li", told(note))),
   );
-  return notice("info", h("details", { open: notes.length <= 3 }, h("summary", title), list));
+  return notice("info", h("details", { open: notes.length <= mostOpen }, h("summary", title), list));
 }

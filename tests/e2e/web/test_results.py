@@ -1,0 +1,142 @@
+"""Reading a result."""
+
+import copy
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+import edcem
+from edcem.evaluation.scheme_files import load_scheme
+from tests.e2e.web.workbooks import HEADERS, ROWS, SCHEME, large_table, write_csv
+
+MARKUP = '<img src=x onerror="alert(1)"> {a|b} {c}'
+
+
+def open_analysis(visitor, hospital, data, scheme):
+    visitor.open(f"jobs/{hospital.client.submit('analysis', data=data, scheme=scheme).id}")
+    visitor.sees("Conclusion")
+
+
+def test_the_example_has_a_page_for_each_question(visitor, hospital, tmp_path):
+    page = visitor.page
+    visitor.press("See a finished evaluation", exact=False)
+    visitor.sees("40 medicines · 30 indicators")
+    found = hospital.client.result(visitor.job()).to_dict()
+    first, second, third = sorted(found["items"], key=lambda item: item["rank"])[:3]
+    (stratum,) = found["strata"]
+    visitor.sees(found["conclusion"])
+    assert visitor.rows("Ranking")[1][3] == f"{second['rank_low']}–{second['rank_high']}"
+    visitor.audit()
+
+    visitor.follow(second["id"])
+    visitor.sees(second["summary"])
+    visitor.sees(second["lift_summary"])
+    points = [float(row[4]) for row in visitor.rows("Scores") if row[4]]
+    assert len(points) == 30
+    assert sum(points) == pytest.approx(second["total"], abs=0.15)
+    visitor.audit()
+
+    visitor.follow("Compare with its nearest rival")
+    visitor.sees(f"{first['id']} against {second['id']}: +{first['total'] - second['total']:.2f} points")
+    visitor.press("Add a medicine")
+    expect(page.get_by_role("columnheader").last).to_contain_text(third["id"])
+    visitor.audit()
+
+    visitor.follow("Indicators")
+    visitor.press("Best evidence", exact=False)
+    expect(page.get_by_role("img", name="Scoring curve of Best evidence")).to_contain_text("ABCD")
+    visitor.audit()
+
+    visitor.follow("What if")
+    visitor.sees("Move a slider")
+    visitor.audit()
+
+    visitor.follow("How firm")
+    for finding in (
+        stratum["break_even"][0],
+        stratum["leave_one_out"],
+        stratum["cross_checks"],
+        stratum["tree"],
+    ):
+        visitor.sees(finding["text"])
+    visitor.audit()
+
+    visitor.press("Download the report")
+    visitor.field("Format").select_option(label="Excel")
+    book = openpyxl.load_workbook(visitor.download("Download", tmp_path))
+    assert any(first["id"] in row for sheet in book for row in sheet.iter_rows(values_only=True))
+    visitor.press("Download the report")
+    visitor.field("Format").select_option(label="Web page (HTML)")
+    assert first["id"] in visitor.download("Download", tmp_path).read_text("utf-8")
+    assert len(visitor.download("CSV", tmp_path).read_text("utf-8").splitlines()) == 41
+
+
+def test_the_sliders_give_the_ranking_that_the_library_gives_under_those_weights(visitor, hospital, tmp_path):
+    rows = [[*ROWS[0][:2], "不适用", *ROWS[0][3:]], *ROWS[1:], ["twin", *ROWS[1][1:]]]
+    data = write_csv(tmp_path / "table.csv", rows)
+    reactions, response, grade, cost = copy.deepcopy(SCHEME["criteria"])
+    effect = {"name": "Effect", "weight": 5, "criteria": [response, grade]}
+    scheme = SCHEME | {"criteria": [reactions, effect, cost]}
+    open_analysis(visitor, hospital, data, scheme)
+    visitor.follow("What if")
+    visitor.field("日均费用").fill("60")
+    visitor.field("Level to adjust").select_option(index=1)
+    visitor.field("证据等级").fill("69")
+    visitor.field("证据等级").press("ArrowRight")
+
+    for criterion, weight in ((reactions, 15), (effect, 25), (cost, 60), (response, 30), (grade, 70)):
+        criterion["weight"] = weight
+    scores = edcem.evaluate(data, scheme).scores.to_dict("index")
+    shown = {name: (rank, total) for rank, _, name, total, _ in visitor.rows("Ranking under these weights")}
+    assert shown == {name: (str(row["rank"]), f"{row['total']:.2f}") for name, row in scores.items()}
+
+    visitor.press("Take them into the scheme")
+    visitor.sees("Ready: 4 indicators")
+    assert load_scheme(visitor.download("Save as YAML", tmp_path)) == load_scheme(scheme)
+
+
+def test_medicines_that_are_ranked_apart_are_shown_apart(visitor, hospital, tmp_path):
+    rows = [[*ROWS[0][:1], "", "", *ROWS[0][3:]], *ROWS[1:]]
+    open_analysis(visitor, hospital, write_csv(tmp_path / "table.csv", rows), SCHEME | {"within": "医保目录"})
+    assert len(visitor.rows("Ranking")) == 4
+    visitor.sees("Insufficient evidence")
+    visitor.field("Ranked within").select_option(label="否")
+    assert sorted(row[1] for row in visitor.rows("Ranking")) == ["丁片", "乙颗粒"]
+    for tab in ("Medicines", "Side by side", "Indicators", "What if", "How firm"):
+        visitor.follow(tab)
+        expect(visitor.page.locator("main [aria-current]")).to_have_text(tab)
+        expect(visitor.page.locator("main")).not_to_contain_text("甲胶囊")
+
+
+def test_users_text_stays_text_in_pages_and_in_tooltips(visitor, hospital, tmp_path):
+    page = visitor.page
+    rows = [[f"{MARKUP}{number}", *row[1:]] for number, row in enumerate(ROWS)]
+    data = write_csv(tmp_path / "table.csv", rows, [HEADERS[0], MARKUP, *HEADERS[2:]])
+    criteria = [SCHEME["criteria"][0] | {"name": MARKUP}, *SCHEME["criteria"][1:]]
+    open_analysis(visitor, hospital, data, SCHEME | {"name": MARKUP, "criteria": criteria})
+    for tab in ("Medicines", "Side by side", "What if", "How firm", "Indicators"):
+        visitor.follow(tab)
+        expect(page.locator("main [aria-current]")).to_have_text(tab)
+        expect(page.locator("main .columns, main .aside-first").first).to_contain_text(MARKUP)
+        expect(page.locator("main img")).to_have_count(0)
+    page.locator('.chart path[fill="#5aa9d6"]').nth(3).hover(force=True)
+    expect(page.locator(".tip")).to_contain_text(MARKUP)
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_large_ranking_keeps_only_the_rows_in_view_and_sorts_all_of_them(visitor, hospital, tmp_path):
+    scheme = large_table(tmp_path / "large.csv")
+    scores = edcem.evaluate(tmp_path / "large.csv", scheme).scores
+    job = hospital.client.submit("evaluation", data=tmp_path / "large.csv", scheme=scheme)
+    visitor.open(f"jobs/{job.id}")
+    visitor.press("By indicator")
+    grid = visitor.page.get_by_role("group", name="Ranking")
+    grid.press("End")
+    expect(grid.locator("[aria-rowindex='2001']")).to_contain_text(scores["total"].idxmin())
+    assert len(visitor.rows("Ranking")) < 60
+    visitor.press("x59")
+    best = visitor.rows("Ranking")[0]
+    assert (best[1], len(best)) == (scores.filter(like="x59").iloc[:, 0].idxmax(), 63)
+    visitor.field("Find a medicine").fill("m1999")
+    assert [row[1] for row in visitor.rows("Ranking")] == ["M1999"]

@@ -1,0 +1,92 @@
+"""Someone at a real browser, who finds things by the words on the page."""
+
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 740}
+PATIENCE = 60_000
+
+
+class Visitor:
+    def __init__(self, context, site):
+        self.site, self.page, self.faults = site, context.new_page(), []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._hear)
+        self.page.on("request", self._see)
+
+    def _hear(self, message):
+        # A refusal that the page goes on to explain is logged too.
+        if message.type == "error" and "/v1/" not in message.location["url"]:
+            self.faults.append(message.text)
+
+    def _see(self, request):
+        if not request.url.removeprefix("blob:").startswith(self.site.url):
+            self.faults.append(f"asked for {request.url}")
+
+    def sign_in(self, institution):
+        self.page.goto(self.site.stack.sign_in_link(institution.key))
+        expect(self.page.locator(".account")).to_contain_text(institution.name)
+        return self
+
+    def open(self, path):
+        self.page.goto(f"{self.site.url}/#/{path}")
+
+    @property
+    def top(self):
+        """The dialog in front, or else the page."""
+        dialogs = self.page.locator("dialog[open]")
+        return dialogs.last if dialogs.count() else self.page
+
+    def button(self, name, exact=True):
+        return self.top.get_by_role("button", name=name, exact=exact)
+
+    def press(self, name, exact=True):
+        self.button(name, exact).click()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).first.click()
+
+    def field(self, label):
+        return self.top.get_by_label(label, exact=True)
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def upload(self, name, *paths):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(name)
+        chooser.value.set_files(paths)
+
+    def download(self, name, folder):
+        with self.page.expect_download() as download:
+            self.press(name)
+        path = Path(folder, download.value.suggested_filename)
+        download.value.save_as(path)
+        return path
+
+    def rows(self, table):
+        """The text of each cell that a table with this label shows."""
+        lines = self.page.get_by_role("group", name=table, exact=True).locator("tbody tr:not(.spacer)")
+        expect(lines.first).to_be_visible()
+        return lines.evaluate_all("lines => lines.map(line => [...line.cells].map(cell => cell.textContent))")
+
+    def job(self):
+        """The id of the job whose page is open."""
+        self.page.wait_for_url("**/#/jobs/**")
+        return self.page.url.split("#/jobs/")[1].split("/")[0]
+
+    def audit(self):
+        """The page has no serious axe finding, and needs no sideways scrolling on a laptop or a phone."""
+        expect(self.page.locator(".loading, [aria-busy], .chart:empty")).to_have_count(0)
+        found = Axe().run(self.page).response["violations"]
+        serious = [
+            (rule["id"], rule["nodes"][0]["html"])
+            for rule in found
+            if rule["impact"] in ("serious", "critical")
+        ]
+        assert serious == []
+        for screen in (PHONE, LAPTOP):
+            self.page.set_viewport_size(screen)
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
