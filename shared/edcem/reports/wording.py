@@ -17,8 +17,9 @@ def said(words: Words, language: Language) -> str:
     return words if isinstance(words, str) else words.to(language)
 
 
-def number_text(number: float, style: Style) -> str:
-    return format(number, _PATTERNS.get(style, ".15g"))
+def pattern_of(style: Style) -> str:
+    """For `format`."""
+    return _PATTERNS.get(style, ".15g")
 
 
 def joined(parts: Iterable[Words | None], between: Text = _SPACE) -> Text:

@@ -201,11 +201,12 @@ def _methods(standing: Standing) -> Iterator[Text]:
             "Vetoed medicines took no part in training or ranking.", "被一票否决的药品不参与训练和排名。"
         )
     yield meaning(scheme)
+    seed = standing.analysis.options.seed
     for one in standing.analysis.sampling:
         if one.doubt == "together" and one.draws:
             yield Text(
-                f"The 5–95% rank intervals come from {one.draws:,} simulations (seed {standing.analysis.options.seed}).",
-                f"排名的 5%～95% 区间由 {one.draws:,} 次模拟得到（随机种子 {standing.analysis.options.seed}）。",
+                f"The 5–95% rank intervals come from {one.draws:,} simulations (seed {seed}).",
+                f"排名的 5%～95% 区间由 {one.draws:,} 次模拟得到（随机种子 {seed}）。",
             )
 
 

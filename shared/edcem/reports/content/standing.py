@@ -18,7 +18,7 @@ from edcem.reports.outline import Column
 from edcem.reports.wording import Words, shortened
 
 MOST_IN_BODY = 60  # rows of a table of items, on paper
-MOST_SHEET_CELLS = 1_000_000
+MOST_SHEET_CELLS = 500_000
 _MOST_STRATA = 6  # with charts and sentences of their own
 MEDICINE, RANK, TOTAL = Text("Medicine", "药品"), Text("Rank", "排名"), Text("Total", "总分")
 INDICATOR, WEIGHT, SCORE = Text("Indicator", "指标"), Text("Weight", "权重"), Text("Score", "得分")

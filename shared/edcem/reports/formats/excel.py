@@ -18,8 +18,8 @@ from edcem.reports.tree_drawing_layout import lay_out
 from edcem.reports.tree_drawing_text import colour_of, text_width
 
 _ROW, _COLUMN = 20, 64  # pixels
-_TEXT_WIDTH, _FIGURE_COLUMNS, _ROWS_ON_PAGE = 112, 11, 52
-_MOST_IN_ROW = 1300  # characters; a row is at most 409 points high
+_TEXT_WIDTH, _FIGURE_COLUMNS, _ROWS_ON_PAGE = 100, 11, 52
+_MOST_IN_ROW = 1100  # characters; a row is at most 409 points high
 _ZOOM = 1.25  # of a tree, since a text box has margins
 _PROSE = {"text_wrap": True, "valign": "vcenter"}
 _LOOKS: dict[str | int, dict[str, Any]] = {
@@ -72,6 +72,9 @@ class _Writer:
             else:
                 self._link(words, self.figures, self.figure_row)
                 self._figure(block, words)
+        # LibreOffice does not shrink a single column to fit the page.
+        self.text.set_column(1, 1, 1)
+        self.text.print_area(0, 0, self.text_row, 1)
         self.figures.set_h_pagebreaks(self.page_breaks[1:])
 
     @cached_property
@@ -130,7 +133,7 @@ def excel_bytes(outline: Outline) -> bytes:
 
 def _draw_tree(sheet: Worksheet, row: int, outline: Outline, figure: TreeFigure) -> int:
     """As text boxes; a line is a very thin one. Answers the height in pixels."""
-    drawing = lay_out(figure.model, outline.language, 255)
+    drawing = lay_out(figure.model, outline.language, 127)
 
     def put(text: str, x: float, y: float, width: float, height: float, **look: Any) -> None:
         sizes = zip(("x_offset", "y_offset", "width", "height"), (x, y, width, height), strict=True)

@@ -103,7 +103,7 @@ class TableSheet:
             sheet.set_column(at, at, width)
             sheet.write_string(_HEADER, at, cell_text(heading), look(**_HEADING, **_aligned(column.style)))
         sheet.set_row(0, 22)
-        sheet.set_row(1, height_for(note, sum(widths[: span + 1]), 9))
+        sheet.set_row(1, 4 + height_for(note, sum(widths[: span + 1]), 9))
         sheet.set_row(_HEADER, 6 + min(90, max(map(height_for, headings, np.subtract(widths, 2)))))
         if heated := [at for at, column in enumerate(columns) if column.heat]:
             sheet.conditional_format(_HEADER + 1, heated[0], last_row, heated[-1], _SCALE)
@@ -115,7 +115,7 @@ class TableSheet:
         if sum(widths) > 100:
             sheet.set_landscape()
         if sum(widths) > 200:
-            sheet.fit_to_pages(0, 0)
+            sheet.fit_to_pages(int(sum(widths) // 130) + 1, 0)
             sheet.repeat_columns(0, table.keys - 1)
 
     def completed(self, part: bytes) -> Iterator[bytes]:

@@ -1,17 +1,17 @@
 """A report on paper, for Word and HTML alike: cells as text, and tables fitted to the width of a page."""
 
-import heapq
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from html import escape
+from typing import Any
 
 import numpy as np
 
 from edcem.language import Text
 from edcem.reports.outline import Column, Outline, Table
 from edcem.reports.tree_drawing_text import text_width
-from edcem.reports.wording import Words, number_text
+from edcem.reports.wording import Words, pattern_of
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 2000, 64, 1000
 IN_WORKBOOK = Text("The Excel report has more.", "更多内容见 Excel 报告。")
@@ -19,6 +19,7 @@ FILLED_SHADE, HEAT_SHADES = "#fdebc8", ("#ffffff", "#6fb0dc")
 BLANKS = (Text("Institution", "评价单位"), Text("Prepared by", "评价人"), Text("Date", "日期"))
 
 _PAGE, _PADDING = 50.0, 1.0  # in ems of a table's type
+_MOST_INDENT = 6
 _ALIGN = {"text": "left", "centred": "centre", "whole": "centre"}
 _LATIN_WORD = re.compile(r"[!-~]+")
 _ENDS = np.array([list(bytes.fromhex(shade[1:])) for shade in HEAT_SHADES])
@@ -27,11 +28,9 @@ _HEAT = [
 ]
 
 
-class Printed(NamedTuple):
-    text: str
-    align: str  # "left", "centre", "right", or "strong" for the top level of a nested list
-    shade: str | None = None
-    indent: int = 0
+# A cell's text, escaped for XML; its look; its shade; its indent. A look is "left", "centre", "right", or
+# "strong" for the top level of a nested list. Plain tuples, since a report can have 100,000 of them.
+Printed = tuple[str, str, str | None, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,33 +85,34 @@ def note_of(outline: Outline, note: Words) -> str:
 
 def _set(outline: Outline, column: Column) -> _Set:
     align = "centre" if column.heat else _ALIGN.get(column.style, "right")
-    cells = list(_printed(outline, column, align))
-    longest = heapq.nlargest(3, cells, key=lambda cell: len(cell.text.encode()))
-    widest = max((text_width(cell.text[:80], 1) + cell.indent for cell in longest), default=0)
-    heading = _cut(outline.say(column.heading))
-    whole = text_width(heading[:80], 1)
-    word = max((text_width(word, 0.92) for word in _LATIN_WORD.findall(heading[:80])), default=0)
-    least = max(min(widest, 8.5), min(word, 7), min(whole, 3), min(whole / 4, 5))
-    widths = (least, max(widest, min(whole, 4)), max(widest, whole))
-    return _Set(
-        Printed(heading, align), cells, *(width + _PADDING + 0.4 * (align == "right") for width in widths)
-    )
-
-
-def _printed(outline: Outline, column: Column, align: str) -> Iterator[Printed]:
     cells = column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells
-    marks = [False] * len(cells) if column.filled is None else column.filled.tolist()
-    nested = any(column.indents or ())
-    for cell, filled, indent in zip(cells, marks, column.indents or [0] * len(cells), strict=True):
-        shade = None
-        if isinstance(cell, str | Text):
-            text = _cut(outline.say(cell))
-        elif cell is None or cell != cell:
-            text = "—"
-        else:
-            text, shade = number_text(cell, column.style), _HEAT[round(cell)] if column.heat else None
-        look = "strong" if nested and not indent else align
-        yield Printed(text + "*" * filled, look, FILLED_SHADE if filled else shade, min(indent, 6))
+    pattern, count = pattern_of(column.style), len(cells)
+    words = {cell: _cut(outline.say(cell)) for cell in set(cells) if isinstance(cell, str | Text)}
+    texts = [words.get(cell, "") if cell in words else _number(cell, pattern) for cell in cells]
+    shades: list[str | None] = [None] * count
+    if column.heat:
+        shades = [_HEAT[round(cell)] if cell == cell else None for cell in np.array(cells, float).tolist()]
+    for row in () if column.filled is None else np.flatnonzero(column.filled).tolist():
+        texts[row], shades[row] = texts[row] + "*", FILLED_SHADE
+    indents = [min(indent, _MOST_INDENT) for indent in column.indents or ()] or [0] * count
+    looks = [align if indent else "strong" for indent in indents] if any(indents) else [align] * count
+    heading = _cut(outline.say(column.heading))
+    least, *wider = _needs(texts, heading, max(indents, default=0), _PADDING + 0.4 * (align == "right"))
+    printed = list(zip(map(escape, texts) if words else texts, looks, shades, indents, strict=True))
+    return _Set((escape(heading), align, None, 0), printed, least, *wider)
+
+
+def _number(cell: Any, pattern: str) -> str:
+    return "—" if cell is None or cell != cell else format(cell, pattern)
+
+
+def _needs(texts: Sequence[str], heading: str, indent: int, padding: float) -> list[float]:
+    """The three widths of a _Set."""
+    widest = text_width(max(map(str.encode, texts), key=len, default=b"").decode()[:80], 1) + indent
+    whole = text_width(heading[:80], 1)
+    word = text_width(max(_LATIN_WORD.findall(heading[:80]), key=len, default=""), 0.92)
+    least = max(min(widest, 8.5), min(word, 7), min(whole, 3), min(whole / 4, 5))
+    return [width + padding for width in (least, max(widest, min(whole, 4)), max(widest, whole))]
 
 
 def _cut(text: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from edcem.reports.charts import Bars, Radar, Series
 from edcem.reports.outline import Outline
 from edcem.reports.tree_drawing_text import text_width
-from edcem.reports.wording import number_text
+from edcem.reports.wording import pattern_of
 
 _WIDTH, _SIZE, _ROW, _BAR, _RADIUS = 720, 12, 24, 15, 130
 
@@ -53,7 +53,7 @@ def _bars(outline: Outline, chart: Bars) -> tuple[list[str], int]:
                 shapes += [_rectangle(x, y, width, _BAR, series.colour)] * bool(series.colour)
                 x += width
         if chart.sums:
-            shapes.append(_text(number_text(length, chart.sums), x + 5, y + 12, "start"))
+            shapes.append(_text(format(length, pattern_of(chart.sums)), x + 5, y + 12, "start"))
     return [*shapes, _text(outline.say(axis.title), (left + _WIDTH - 24) / 2, bottom + 34)], bottom + 42
 
 

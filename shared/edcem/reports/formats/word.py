@@ -25,6 +25,8 @@ _PARTS = {
     "word/styles.xml": "styles.xml",
     "word/numbering.xml": "numbering.xml",
     "word/settings.xml": "settings.xml",
+    "word/fontTable.xml": "fonts.xml",
+    "word/theme/theme1.xml": "theme.xml",
     "word/header.xml": "header.xml",
     "word/footer.xml": "footer.xml",
 }

@@ -22,6 +22,7 @@
   <w:tblLayout w:type="fixed"/><w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>
 </w:tblPr>
 <w:tblGrid>{% for width in panel.widths %}<w:gridCol w:w="{{ (9070 * width) | int }}"/>{% endfor %}</w:tblGrid>
+{% autoescape false %}{# The cells come escaped. #}
 <w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>
 {% for text, align, _, _ in panel.headings %}
 <w:tc><w:tcPr><w:tcW w:w="{{ (9070 * panel.widths[loop.index0]) | int }}" w:type="dxa"/><w:tcBorders><w:bottom w:val="single" w:sz="6" w:space="0" w:color="000000"/></w:tcBorders><w:vAlign w:val="center"/></w:tcPr><w:p><w:pPr><w:pStyle w:val="{{ align }}"/><w:keepNext/></w:pPr><w:r><w:rPr><w:b/></w:rPr><w:t>{{ text }}</w:t></w:r></w:p></w:tc>
@@ -35,6 +36,7 @@
 {% endfor %}
 </w:tr>
 {% endfor %}
+{% endautoescape %}
 </w:tbl>
 {% if panel.note %}{{ paragraph("Note", panel.note) }}{% else %}<w:p><w:pPr><w:spacing w:line="140" w:lineRule="exact"/></w:pPr></w:p>{% endif %}
 {% endmacro %}

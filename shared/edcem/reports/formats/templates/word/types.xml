@@ -5,9 +5,10 @@
   <Default Extension="xlsx" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"/>
   <Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>
   <Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>
-  {% for part in ("styles", "numbering", "settings", "header", "footer") %}
+  {% for part in ("styles", "numbering", "settings", "fontTable", "header", "footer") %}
   <Override PartName="/word/{{ part }}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{{ part }}+xml"/>
   {% endfor %}
+  <Override PartName="/word/theme/theme1.xml" ContentType="application/vnd.openxmlformats-officedocument.theme+xml"/>
   {% for number in charts %}
   <Override PartName="/word/charts/chart{{ number }}.xml" ContentType="application/vnd.openxmlformats-officedocument.drawingml.chart+xml"/>
   {% endfor %}
