@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 Cell = Words | float | None  # None and NaN are shown as a dash
 
+MOST_PRINTED_ROWS = 2000
+IN_WORKBOOK = Text("The Excel report has more.", "更多内容见 Excel 报告。")
+IN_CSV = Text("The result as CSV or JSON has more.", "更多内容见 CSV 或 JSON 格式的结果。")
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:

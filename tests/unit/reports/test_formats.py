@@ -177,3 +177,10 @@ def test_bad_options_are_all_named():
 def test_options_load_no_numeric_library():
     code = "import sys, edcem.reports.options; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_paragraph_too_long_for_one_row_of_a_sheet_is_split_between_words():
+    words = "purpose " * 600
+    rows = read(of_blocks("xlsx", Paragraph(words))).paragraphs[2:]
+    assert len(rows) > 1
+    assert " ".join(rows) == words.strip()

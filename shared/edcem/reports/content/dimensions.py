@@ -52,11 +52,11 @@ def _winners(standing: Standing, dimensions: Sequence[Branch]) -> Iterator[Parag
         if (top := scores.max()) >= 0:
             tied, name = items[scores > top - TIE], shortened(one.name, 40)
             who = (
-                Text(f"{len(tied):,} medicines alike", f" {len(tied):,} 个药品并列")
+                Text(f"{len(tied):,} medicines tied", f" {len(tied):,} 个药品并列")
                 if len(tied) > 1
                 else joined([standing.name(tied[0], 60)])
             )
-            parts.append(Text(f"{name}, {who.en}, with {top:.2f}", f"{name}为{who.zh}，{top:.2f} 分"))
+            parts.append(Text(f"{who.en} on {name} ({top:.2f})", f"{name}为{who.zh}，{top:.2f} 分"))
     winners = joined(parts, SEMICOLON)
     yield Paragraph(Text(f"The highest scores: {winners.en}.", f"得分最高的药品：{winners.zh}。"))
 

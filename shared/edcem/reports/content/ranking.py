@@ -8,8 +8,7 @@ from edcem.arrays import Integers
 from edcem.language import Text
 from edcem.reports.charts import MOST_BARS, Axis, Bars, intervals
 from edcem.reports.content.standing import MOST_IN_BODY, RANK, TOTAL, Standing
-from edcem.reports.formats.pages import MOST_ROWS
-from edcem.reports.outline import Block, Column, Heading, Paragraph, Table
+from edcem.reports.outline import MOST_PRINTED_ROWS, Block, Column, Heading, Paragraph, Table
 
 TITLE = Text("Ranking", "综合排名")
 INTERVAL = Text("5–95% rank interval", "排名区间（5%～95%）")
@@ -84,6 +83,6 @@ def blocks(standing: Standing) -> Iterator[Block]:
 
 def appendix(standing: Standing) -> Iterator[Block]:
     if standing.paged and standing.ranked > MOST_IN_BODY:
-        items, title = standing.best(MOST_ROWS), Text("The ranking in full", "完整排名")
+        items, title = standing.best(MOST_PRINTED_ROWS), Text("The ranking in full", "完整排名")
         yield Heading(title if len(items) == standing.ranked else TITLE, kind="appendix")
         yield table(standing, items, TITLE, standing.note(items))

@@ -12,9 +12,7 @@ from edcem.analysis.findings import Branch, StratumFindings
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.result import MOST_ON_GAPS, Evaluation
 from edcem.language import Text, quoted
-from edcem.reports.formats.excel_tables import IN_CSV
-from edcem.reports.formats.pages import IN_WORKBOOK
-from edcem.reports.outline import Column
+from edcem.reports.outline import IN_CSV, IN_WORKBOOK, Column
 from edcem.reports.wording import Words, shortened
 
 MOST_IN_BODY = 60  # rows of a table of items, on paper

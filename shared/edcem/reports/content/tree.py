@@ -1,5 +1,6 @@
 """The report of a fitted tree."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,6 +18,7 @@ from edcem.reports.wording import joined, shortened
 from edcem.trees.model import TreeModel
 from edcem.trees.nodes import FEATURE, NONE
 
+_MINUS = re.compile(r"(?<![^ ])-(?=\d)")  # a line may break after a hyphen, and lose a number its sign
 _MOST_RULES = {"docx": 300, "html": 300, "xlsx": 50_000}
 _FLATTERS = Text(
     "Accuracy on the training rows flatters a tree. For an honest figure, compare models on held-out rows "
@@ -27,6 +29,16 @@ _NOT_CAUSES = Text(
     "The rules describe associations in this table, and not causes. A rule with little support is "
     "unreliable.",
     "规则反映的是本数据中的关联，而非因果关系；支持数很小的规则不可靠。",
+)
+_READING = Text(
+    "To classify a case, start at the root and follow the branches that it meets, as far as a coloured leaf.",
+    "从根节点出发，沿样本所满足的分支前进，到达的着色叶节点即为所判类别。",
+)
+_DRAWING = Text(
+    "Brackets hold the rows of each class, in the order of the key. Of a large tree only the nodes with the "
+    "most "
+    'rows are drawn, and the rest are marked "not drawn".',
+    "方括号内为各类别的样本数，顺序同图例。树较大时只画出样本最多的节点，其余标为“未画出”。",
 )
 
 
@@ -58,6 +70,7 @@ def tree_outline(document: Document, options: ReportOptions) -> Outline:
         f"To find readable rules that predict {target.en} from the other variables of the table.",
         f"从数据中归纳可读的判别规则，用其余变量预测{target.zh}。",
     )
+    name = Text(f"Decision tree for {target.en}", f"{target.zh}的决策树")
     blocks = [
         frame.SUMMARY,
         Paragraph(finding, "finding"),
@@ -71,7 +84,8 @@ def tree_outline(document: Document, options: ReportOptions) -> Outline:
         Paragraph(methods + growing(model.options), "quotable"),
         frame.RESULTS,
         Heading(Text("The tree", "决策树"), 2),
-        TreeFigure(Text(f"Decision tree for {target.en}", f"{target.zh}的决策树"), model, _DRAWING),
+        Paragraph(_READING),
+        TreeFigure(name, model, _DRAWING),
         Heading(Text("Rules", "判别规则"), 2),
         *_rules(document, _MOST_RULES[options.format], Text("Rules", "判别规则")),
         *_importance_blocks(model, importance),
@@ -83,22 +97,13 @@ def tree_outline(document: Document, options: ReportOptions) -> Outline:
         (Text("Target", "目标变量"), shortened(model.target, 100)),
         (Text("Rows", "样本数"), f"{rows:,}"),
     ]
-    title = options.title or Text(f"Decision tree for {target.en}", f"{target.zh}的决策树")
     return Outline(
         options.language,
-        title,
+        options.title or name,
         Text("Decision tree report", "决策树分析报告"),
         [*facts, *frame.provenance(model.id, document.head["fingerprint"])],
         blocks,
     )
-
-
-_DRAWING = Text(
-    "Brackets hold the rows of each class, in the order of the key. Of a large tree only the nodes with the "
-    "most "
-    'rows are drawn, and the rest are marked "not drawn".',
-    "方括号内为各类别的样本数，顺序同图例。树较大时只画出样本最多的节点，其余标为“未画出”。",
-)
 
 
 def _data(model: TreeModel) -> Iterator[Table]:
@@ -133,7 +138,9 @@ def _rules(document: Document, most: int, title: Text, *, brief: bool = False) -
     order = np.argsort(-np.asarray(document.columns["support"]), kind="stable")[:most]
     rules = document.take(order).records()
     conditions = [
-        joined(rule["conditions"], Text(" and ", " 且 ")) if rule["conditions"] else Text("always", "无条件")
+        joined((_MINUS.sub("−", part) for part in rule["conditions"]), Text(" and ", " 且 "))
+        if rule["conditions"]
+        else Text("always", "无条件")
         for rule in rules
     ]
     note = Text(

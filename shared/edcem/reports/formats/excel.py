@@ -1,5 +1,6 @@
 """A report as .xlsx: its text on one sheet, its figures on another, and a sheet for each table."""
 
+import textwrap
 from functools import cached_property, partial
 from io import BytesIO
 from itertools import pairwise
@@ -19,7 +20,7 @@ from edcem.reports.tree_drawing_text import colour_of, text_width
 
 _ROW, _COLUMN = 20, 64  # pixels
 _TEXT_WIDTH, _FIGURE_COLUMNS, _ROWS_ON_PAGE = 100, 11, 52
-_MOST_IN_ROW = 1100  # characters; a row is at most 409 points high
+_HIGHEST_ROW = 400  # points; Excel allows 409
 _ZOOM = 1.25  # of a tree, since a text box has margins
 _PROSE = {"text_wrap": True, "valign": "vcenter"}
 _LOOKS: dict[str | int, dict[str, Any]] = {
@@ -63,10 +64,7 @@ class _Writer:
             if isinstance(block, Heading):
                 self._line(block.level, words)
             elif isinstance(block, Paragraph):
-                for start in range(0, len(words), _MOST_IN_ROW):
-                    self._line(
-                        block.kind, "• " * (block.kind == "point") + words[start : start + _MOST_IN_ROW]
-                    )
+                self._paragraph(block.kind, "• " * (block.kind == "point") + words)
             elif isinstance(block, Table):
                 self._link(words, self.tables[words].sheet, 0)
             else:
@@ -89,6 +87,11 @@ class _Writer:
         self.text.set_row(self.text_row, height + (14 if isinstance(look, int) else 4))
         self.text.write_string(self.text_row, 0, cell_text(words), self.looks[look])
         self.text_row += 1
+
+    def _paragraph(self, kind: str, words: str) -> None:
+        rows = height_for(words, _TEXT_WIDTH) / _HIGHEST_ROW
+        for part in textwrap.wrap(words, int(0.9 * len(words) / rows)) if rows > 1 else [words]:
+            self._line(kind, part)
 
     def _link(self, words: str, sheet: Worksheet, row: int) -> None:
         place = f"internal:'{sheet.name}'!A{row + 1}"

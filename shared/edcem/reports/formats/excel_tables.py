@@ -15,12 +15,11 @@ from edcem.language import Text
 from edcem.reports.charts import INK
 from edcem.reports.formats.office_charts import NUMBER_FORMATS
 from edcem.reports.formats.pages import FILLED_SHADE, HEAT_SHADES, note_of
-from edcem.reports.outline import Cell, Column, Outline, Table
+from edcem.reports.outline import IN_CSV, Cell, Column, Outline, Table
 from edcem.reports.tree_drawing_text import text_width
 
 _HEADER = 2  # under the caption and the note
 MOST_ROWS, MOST_COLUMNS = 2**20 - _HEADER - 1, 2**14
-IN_CSV = Text("The result as CSV or JSON has more.", "更多内容见 CSV 或 JSON 格式的结果。")
 
 _MOST_CHARACTERS = 16_000  # Excel holds 32,767 units of UTF-16, and a character may take two
 _CELLS_PER_CHUNK = 50_000

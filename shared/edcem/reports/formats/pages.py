@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from edcem.language import Text
-from edcem.reports.outline import Column, Outline, Table
+from edcem.reports.outline import IN_WORKBOOK, MOST_PRINTED_ROWS, Column, Outline, Table
 from edcem.reports.tree_drawing_text import text_width
 from edcem.reports.wording import Words, pattern_of
 
-MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 2000, 64, 1000
-IN_WORKBOOK = Text("The Excel report has more.", "更多内容见 Excel 报告。")
+MOST_COLUMNS, MOST_CHARACTERS = 64, 1000
 FILLED_SHADE, HEAT_SHADES = "#fdebc8", ("#ffffff", "#6fb0dc")
 BLANKS = (Text("Institution", "评价单位"), Text("Prepared by", "评价人"), Text("Date", "日期"))
 
@@ -55,7 +54,7 @@ class _Set:
 
 def panels(outline: Outline, table: Table, caption: str) -> Iterator[Panel]:
     """A table that is too wide continues below, with its keys repeated."""
-    table = table.within(MOST_ROWS, MOST_COLUMNS, IN_WORKBOOK)
+    table = table.within(MOST_PRINTED_ROWS, MOST_COLUMNS, IN_WORKBOOK)
     columns = [_set(outline, column) for column in table.columns]
     keys, rest = columns[: table.keys], columns[table.keys :]
     room = _PAGE - sum(column.least for column in keys)

@@ -14,7 +14,7 @@ from edcem.reports.tree_drawing_layout import Drawing, lay_out
 from edcem.reports.tree_drawing_text import TEXT_SIZE, TITLE_SIZE, colour_of, text_width
 from edcem.reports.wording import shortened
 
-_PORTRAIT, _LANDSCAPE = (450, 600), (695, 385)  # the room for a drawing, in points
+_PORTRAIT, _LANDSCAPE = (450, 545), (695, 370)  # the room for a drawing, in points
 _NATURAL, _LEGIBLE = 0.75, 0.52  # points to a pixel
 _PARTS = {
     "[Content_Types].xml": "types.xml",
