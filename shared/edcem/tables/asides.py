@@ -5,40 +5,29 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import compress
+from functools import cache, cached_property
+from itertools import compress, islice
+
+import numpy as np
 
 from edcem.arrays import Integers
+from edcem.tables.aside_words import (
+    ABBREVIATION,
+    ABOUT_COLUMNS,
+    CATEGORY,
+    MAYBE_SUMMARY,
+    NOTE,
+    ORDINAL,
+    TOTAL,
+    hints,
+    is_telling,
+)
 from edcem.tables.names import fold, plain
-from edcem.tables.numerals import is_amount, number
+from edcem.tables.numerals import is_amount, number, quantity
 from edcem.tables.request import Header
 from edcem.tables.sheet import EMPTY, Sheet
 from edcem.tables.words import GAPS_AMONG_NUMBERS
 
-# These match folded text.
-_AFTER = r"(?:\(.*\)|[±/].{1,8})?:?"
-_TOTAL = re.compile(
-    rf"(?:.{{0,20}}[合小总總][计計]|共[计計]|[总總][和数數]|汇总|(?:grand|sub-?)?totals?){_AFTER}"
-)
-_STATISTIC = re.compile(
-    r"(?:.{0,8}(?:平均.{0,3}|均[值数數]|[权權]重|方向|[总得满]分|排名)|"
-    r"中位[数數]|[标標][准準]差|最[大小]值|[单單]位|名次|(?:average|mean|total)(?:score|value)s?|rank|"
-    rf"average|mean|median|standarddeviation|maximum|minimum|weights?|units?|direction){_AFTER}"
-)
-_ABBREVIATION = re.compile(rf"(?:sum|avg|sd|std|stdev|max|min|overall){_AFTER}")  # could be an item's code
-# These match the start of plain text.
-_ORDINAL = "[一二三四五六七八九十]+"
-_NOTE = re.compile(
-    r"```|[#*※†]\D|(?:[注註]|备注|備註|说明|說明|notes?|sources?|remarks?)(?:\d?[:.、\s]|$)"
-    r"|\d\d?[.、)]\s*[^\W\d].{5}|[^\W\d][^:]{0,20}:(?!\d)|.{8,}[。.]$",
-    re.IGNORECASE,
-)
-_CATEGORY = re.compile(rf"{_ORDINAL}(?:[、.]|$)|\({_ORDINAL}\)|.{{1,20}}[类類](?:药物?|药品)?$")
-# These find, in all the names of a column joined into one text, the few that are worth a closer look.
-_CHINESE_HINT = re.compile("[计計总總均位差值重向分名注註明:：一二三四五六七八九十]")
-_LATIN_HINT = re.compile(
-    r"\0(?:[#*`]|(?i:tot|s(?:u[bm]|d|t[ad]|ou)|gra|av|m(?:e[ad]|ax|in)|wei|uni|dir|ove|not|rem|rank))"
-)
 _DIGITS = re.compile(r"\d+")
 _SAMPLE_ROWS = 200
 _LAST_ROWS = 8
@@ -50,7 +39,8 @@ class Asides:
     def __init__(
         self, sheet: Sheet, paths: Sequence[Header], rows: Integers, ids: Sequence[int], fields: Sequence[int]
     ) -> None:
-        self._sheet, self._paths, self._rows, self._ids, self._fields = sheet, paths, rows, ids, fields
+        self._sheet, self._paths, self._rows, self._ids = sheet, paths, rows, ids
+        self._fields = set(fields) - set(ids)
         self._first = next((column for column, path in enumerate(paths) if path), 0)
         self._columns: dict[int, _Contents] = {}
 
@@ -84,18 +74,14 @@ class Asides:
 
     def _telling_names(self, column: int) -> Iterator[int]:
         names, path = "\0" + self._sheet.joined(self._sheet.cells[:, column][self._rows]), self._paths[column]
-        starts = [match.start() + 1 for match in _LATIN_HINT.finditer(names)]
-        if not names.isascii() or ":" in names:
-            starts += [match.start() for match in _CHINESE_HINT.finditer(names)]
+        starts = list(hints(names))
         if path and (header := f"\0{path[-1]}\0") in names:
             starts += [match.start() + 1 for match in re.finditer(re.escape(header), names)]
         at, position = 0, -1
         for start in sorted(starts):
             position, at = position + names.count("\0", at, start), start
             name = names[names.rfind("\0", 0, start) + 1 : names.find("\0", start)]
-            if name in path or (
-                _is_telling(name) and (self._ids or not self._column(column).has_label(name))
-            ):
+            if name in path or (is_telling(name) and (self._ids or not self._column(column).has_label(name))):
                 yield position
 
     def holds_no_item(self, row: int, last: bool) -> bool:
@@ -108,21 +94,27 @@ class Asides:
     def _judge_by_id(self, row: int, cells: dict[int, str], last: bool) -> bool:
         text = next(iter(cells.values()))
         names = [cells[place] for place in self._ids if place in cells]
-        for key in map(fold, names or [text]):
-            if _TOTAL.fullmatch(key) or _STATISTIC.fullmatch(key) or (last and _ABBREVIATION.fullmatch(key)):
-                return True
+        keys = list(map(fold, names or [text]))
+        if any(TOTAL.fullmatch(key) or ABOUT_COLUMNS.fullmatch(key) for key in keys):
+            return True
+        if last and ABBREVIATION.fullmatch(keys[0]):
+            return True
+        if row == self._rows[0] and cells.get(self._ids[0]) in self._paths[self._ids[0]]:
+            return True  # a last row of the header, such as weights or years
         if names and self._column(self._ids[0]).has_numbering(names[0]):
             return False
-        values = {p: cells[p] for p in self._fields if p not in self._ids and not _is_gap(cells.get(p, ""))}
+        values = {place: cell for place, cell in cells.items() if place in self._fields and not _is_gap(cell)}
         if any(is_amount(value) or self._column(place).has_label(value) for place, value in values.items()):
-            return False
-        if _NOTE.match(plain(text)):
+            return bool(names and MAYBE_SUMMARY.search(plain(names[0]))) and self._sums_up(row, values)
+        if NOTE.match(plain(text)):
             return not (names and values) or ":" in plain(text) or text.startswith("#")
-        if len(cells) == 1 and row in self._merged_across:
+        if (len(cells) == 1 and row in self._merged_across) or (
+            len(cells) > 2 and set(cells.values()) == {text}  # a merged row that was split and filled
+        ):
             return True
         if values or not names:
             return not names and (not values or len(cells) == 1)
-        if any(_CATEGORY.match(plain(name)) for name in (text, names[0])):
+        if any(CATEGORY.match(plain(name)) for name in (text, names[0])):
             return True
         # A name with nothing beside it: in a narrow table, or one that a program made, it is an item of gaps.
         wide = sum(map(bool, self._paths)) > len(self._ids) + 2
@@ -138,18 +130,18 @@ class Asides:
             return False
         out_of_place = contents.holds_numbers or (column == self._first and contents.holds_names)
         if len(words) == 1 < len(cells):
-            if _TOTAL.fullmatch(key):
+            if TOTAL.fullmatch(key):
                 return out_of_place or not key.isascii() or self._adds_up(cells)
-            summary = _STATISTIC.fullmatch(key) or (last and _ABBREVIATION.fullmatch(key))
+            summary = ABOUT_COLUMNS.fullmatch(key) or (last and ABBREVIATION.fullmatch(key))
             return bool(summary) and (out_of_place or (column == self._first and not key.isascii()))
         if len(words) < len(cells) or 2 * len(cells) > max(len(self._paths), 2):
             return False
-        if row in self._merged_across or _NOTE.match(plain(text)):
+        if row in self._merged_across or NOTE.match(plain(text)):
             return True
         if len(cells) > 1 or column != self._first or len(self._paths) == 1:
-            return contents.holds_numbers and bool(re.fullmatch(_ORDINAL, text))
+            return contents.holds_numbers and bool(re.fullmatch(ORDINAL, text))
         heads_numbers = contents.holds_numbers and not _DIGITS.search(text[:3])
-        return heads_numbers or bool(_CATEGORY.match(plain(text)) and (out_of_place or "、" in text))
+        return heads_numbers or bool(CATEGORY.match(plain(text)) and (out_of_place or "、" in text))
 
     def _adds_up(self, cells: dict[int, str]) -> bool:
         """Whether the row's numbers are the sums of the rest of their columns."""
@@ -157,6 +149,24 @@ class Asides:
         return bool(totals) and all(
             math.isclose(self._column(column).total, 2 * total, rel_tol=1e-3) for column, total in totals[:3]
         )
+
+    def _sums_up(self, row: int, cells: dict[int, str]) -> bool:
+        """Whether the row's first numbers are the sums or the means of the sections above it."""
+        sheet, above = self._sheet, self._rows[: self._rows.searchsorted(row)][: -_SAMPLE_ROWS - 1 : -1]
+        amounts = {column: amount for column, cell in islice(cells.items(), 5) if (amount := _amount(cell))}
+        items = ~np.array(list(map(is_telling, sheet.shown(above, self._ids[0]))), bool)
+        if not amounts or not items.any():
+            return False
+        values = np.full((len(amounts), len(above)), np.nan)
+        values[:, items] = [list(map(_amount, sheet.shown(above[items], column))) for column in amounts]
+        counts, own = (values == values).cumsum(axis=1), np.array(list(amounts.values()))[:, None]
+        section_ends = np.append(np.isnan(values).all(axis=0)[1:], True) & (counts > 1).any(axis=0)
+        with np.errstate(all="ignore"):
+            sums = np.nancumsum(values, axis=1)
+            fits = np.isclose(sums, own, rtol=1e-3, atol=0)
+            if len(amounts) > 1:  # one number is near the mean too often by chance
+                fits |= np.isclose(sums / counts, own, rtol=0.01, atol=0)
+        return bool((fits.all(axis=0) & section_ends).any())
 
     @cached_property
     def _merged_across(self) -> set[int]:
@@ -199,7 +209,7 @@ class _Contents:
     @cached_property
     def _sample(self) -> list[str]:
         cells = self.sheet.shown(self.rows[:_SAMPLE_ROWS], self.column)
-        return [cell for cell in cells if not _is_gap(cell) and not _is_telling(cell)]
+        return [cell for cell in cells if not _is_gap(cell) and not is_telling(cell)]
 
     @cached_property
     def _counts(self) -> Counter[str]:
@@ -209,14 +219,12 @@ class _Contents:
     def _numberings(self) -> set[str]:
         rows = self.rows[:_SAMPLE_ROWS]
         names = self.sheet.shown(rows[(self.sheet.cells[rows] != EMPTY).sum(axis=1) > 1], self.column)
-        return {_DIGITS.sub("0", name) for name in names if not _NOTE.match(plain(name))}
+        return {_DIGITS.sub("0", name) for name in names if not NOTE.match(plain(name))}
+
+
+def _amount(cell: str) -> float | None:
+    return found[0] if (found := quantity(cell)) else None
 
 
 def _is_gap(cell: str) -> bool:
     return fold(cell) in GAPS_AMONG_NUMBERS
-
-
-@lru_cache(maxsize=1024)
-def _is_telling(name: str) -> bool:
-    summary = any(words.fullmatch(fold(name)) for words in (_TOTAL, _STATISTIC, _ABBREVIATION))
-    return summary or bool(_NOTE.match(plain(name)) or re.fullmatch(_ORDINAL, name))

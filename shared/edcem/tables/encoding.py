@@ -33,10 +33,11 @@ def to_utf8(file: File, encoding: str | None = None) -> tuple[bytes, str]:
             content = b"".join(map(str.encode, parts))
     except (LookupError, ValueError):
         name, shown = quoted(file.name), quoted(encoding)
+        tried = Text(f" in the encoding {shown.en}", f"按{shown.zh}编码") if encoding else Text("", "")
         text = Text(
-            f"{name.en} cannot be read as text in the encoding {shown.en}. Name its encoding with --encoding "
+            f"{name.en} cannot be read as text{tried.en}. Name its encoding with --encoding "
             "(such as utf-8, gbk, big5 or cp1252), or save it as .xlsx.",
-            f"无法按{shown.zh}编码读取{name.zh}。请用 --encoding 指明编码（如 utf-8、gbk、big5、cp1252），"
+            f"无法{tried.zh}读取{name.zh}。请用 --encoding 指明编码（如 utf-8、gbk、big5、cp1252），"
             "或另存为 .xlsx。",
         )
         raise InputError.of("bad-encoding", text) from None
@@ -55,4 +56,4 @@ def _detect(content: bytes) -> str:
         no_match_encoding="gb18030",
         max_bytes=_SAMPLE,
     )
-    return str(found["encoding"])
+    return found["encoding"] or ""

@@ -9,6 +9,7 @@ from edcem.tables.faults import failed_formula
 from edcem.tables.request import Header
 from edcem.tables.words import FAILED_FORMULA
 
+_DITTOS = ("同上", "〃")
 _EMPTY = Text(
     "This row has values but no name. Fill in its id, or delete the row if it is a total or a note.",
     "此行有数据但没有名称。请补上名称；若是合计或注释，请删除此行。",
@@ -65,7 +66,14 @@ def read_ids(body: Body, columns: list[int], header: Header) -> list[str]:
 
 
 def _tidy(names: list[str]) -> list[str]:
-    """On one line each, and without the spaces of other scripts at their ends."""
-    if "".join(names).isprintable():
-        return names
-    return [name if name.isprintable() else " ".join(name.strip("\u200b\ufeff").split()) for name in names]
+    """On one line each, without the spaces of other scripts at their ends, and with 同上 spelt out."""
+    joined = "".join(names)
+    if not joined.isprintable():
+        names = [
+            name if name.isprintable() else " ".join(name.strip("\u200b\ufeff").split()) for name in names
+        ]
+    if any(ditto in joined for ditto in _DITTOS):
+        for at in range(1, len(names)):
+            if names[at] in _DITTOS:
+                names[at] = names[at - 1]
+    return names

@@ -3,6 +3,8 @@
 import codecs
 import json
 import re
+from collections import Counter
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -28,7 +30,7 @@ def load_json(source: bytes | File) -> Any:
         content = to_utf8(source, json.detect_encoding(content))[0]
     _check_structure(content, name)
     try:
-        return orjson.loads(content.removeprefix(codecs.BOM_UTF8))
+        value = orjson.loads(content.removeprefix(codecs.BOM_UTF8))
     except orjson.JSONDecodeError as error:
         near = quoted(error.doc[error.pos : error.pos + 20])
         text = Text(
@@ -38,6 +40,21 @@ def load_json(source: bytes | File) -> Any:
             f"（{error.msg}）。JSON 不允许注释、末尾多余的逗号和 NaN；缺失值请写 null。",
         )
         raise InputError.of("bad-json", text) from None
+    # orjson keeps the last of two equal keys. Each key has a colon, so a lost one shows without a slow parse.
+    if content.count(b":") != orjson.dumps(value).count(b":") or b"\\u003" in content:
+        json.loads(content, parse_int=str, object_pairs_hook=partial(_check_keys, name))
+    return value
+
+
+def _check_keys(name: Text, pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        key = quoted(Counter(key for key, _ in pairs).most_common(1)[0][0])
+        start = quoted(f"{pairs[0][0]}: {'…' if pairs[0][1] is None else pairs[0][1]}")
+        text = Text(
+            f"{name.en} has the key {key.en} twice in the object that starts with {start.en}. Delete one.",
+            f"{name.zh}中以{start.zh}开头的对象里，键{key.zh}重复出现。请删除其一。",
+        )
+        raise InputError.of("duplicate-key", text)
 
 
 def _check_structure(content: bytes, name: Text) -> None:

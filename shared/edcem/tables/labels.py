@@ -135,6 +135,8 @@ def holds_numbers(column: Column) -> bool:
     """Whether a column of no stated kind is one of numbers, perhaps with some bad cells among them."""
     if not column.kinds:
         return True
+    if not any(column.counts) and all(kind.style == WORDS for kind in column.kinds):
+        return all(word(kind.text) in GAPS for kind in column.kinds)
     amounts: list[Kind] = []
     unsure: list[Kind] = []  # 2型 is a label, and 2 tablets an amount
     others: list[Kind] = []

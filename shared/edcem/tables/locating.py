@@ -20,22 +20,21 @@ from edcem.tables.matching import Wanted
 from edcem.tables.names import fold
 from edcem.tables.request import Layout, Source
 from edcem.tables.sheet import EMPTY, Sheet
+from edcem.tables.words import INDICATOR_HEADINGS
 
 _PEEKED_ROWS = 500
 _SEARCHED_COLUMNS = 6
 _SEARCHED_DOWN = 2_500
-_SCHEME_NAMES = {"指标", "一级指标", "二级指标", "三级指标", "指标名称", "评价指标", "维度"}
-_SCHEME_NAMES |= {"indicator", "indicators", "level1"}
 _SCHEME_SETTINGS = {"方向", "指标方向", "类型", "direction", "better", "kind"}
 _WEIGHTS = {"权重", "weight"}
 
 
 def open_sheet(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
     """The sheet, turned so that each item is a row."""
-    if layout.header_rows is not None and not 1 <= layout.header_rows <= SEARCHED_ROWS:
+    if layout.header_rows is not None and layout.header_rows not in range(1, SEARCHED_ROWS + 1):
         text = Text(
-            f"The number of header rows must be from 1 to {SEARCHED_ROWS}, not {layout.header_rows}.",
-            f"表头行数必须在 1 到 {SEARCHED_ROWS} 之间，不能是 {layout.header_rows}。",
+            f"The number of header rows must be from 1 to {SEARCHED_ROWS}, not {layout.header_rows!r}.",
+            f"表头行数必须在 1 到 {SEARCHED_ROWS} 之间，不能是 {layout.header_rows!r}。",
         )
         raise InputError.of("bad-option", text, Place(path="header_rows"))
     sheet = _load(source, wanted, layout)
@@ -53,11 +52,11 @@ def _load(source: Source, wanted: Wanted, layout: Layout) -> Sheet:
             return read_json(file)
         book = open_workbook(file, layout.encoding)
         if layout.sheet is not None:
-            return book.sheet(sheet_named(book, layout.sheet))
+            return book.sheet(sheet_named(book, str(layout.sheet)))
         return book.sheet(next(iter(book.hidden))) if len(book.hidden) == 1 else _choose(book, wanted)
     # Nothing can be a DataFrame unless pandas has been imported.
     if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
-        return read_frame(source, wanted.headers)
+        return read_frame(source, wanted)
     return read_records([source])
 
 
@@ -112,7 +111,7 @@ def _choose(book: Workbook, wanted: Wanted) -> Sheet:
 def scheme_likeness(rows: Iterable[Sequence[str]]) -> int:
     """2 for the top rows of a scheme, 0 for data; 1 with only weights, which a paper's data may have too."""
     lines = [{fold(cell).partition("(")[0] for cell in row} for row in rows]
-    headings = set[str]().union(*(line for line in lines if line & _SCHEME_NAMES))
+    headings = set[str]().union(*(line for line in lines if line & INDICATOR_HEADINGS))
     return 2 if headings & _SCHEME_SETTINGS else 1 if headings & _WEIGHTS else 0
 
 
@@ -143,7 +142,7 @@ def _runs_across(sheet: Sheet, wanted: Wanted) -> bool:
     """Whether the items run across and the indicators down, as papers print them."""
     if not wanted.keys:
         corner = sheet.block(slice(3), slice(1)) if sheet.headers is None else []
-        return any(fold(line[0]) in _SCHEME_NAMES for line in corner if line)
+        return any(fold(line[0]) in INDICATOR_HEADINGS for line in corner if line)
     across = len(_names_across(sheet, wanted))
     return 2 * across <= len(wanted.keys) and len(_names_down(sheet, wanted)) > max(across, 1)
 

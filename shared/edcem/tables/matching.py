@@ -28,6 +28,9 @@ class Wanted:
     def among(self, cells: Iterable[str]) -> set[str]:
         return {split_unit(cell)[0] for cell in cells if cell} & self.keys
 
+    def lacks_id(self, paths: Sequence[Header]) -> bool:
+        return len(self._request.ids) == 1 and not Columns(paths).find(self._request.ids[0])
+
     def id_column(self, cells: Sequence[str]) -> int | None:
         ids = [split_unit(header[-1])[0] for header in self._request.ids[:1]]
         return next((column for column, cell in enumerate(cells) if ids and split_unit(cell)[0] in ids), None)

@@ -136,8 +136,8 @@ def _odd_unit(cell: str, usual: str) -> tuple[str, Text]:
     shown, other = quoted(cell), quoted(usual)
     return "mixed-units", Text(
         f"{shown.en} does not have the same unit as {other.en} in this column. "
-        "Write every cell in one unit, or put the unit in the header.",
-        f"{shown.zh}与本列的{other.zh}单位不一致。请统一单位，或把单位写在表头中。",
+        "Write every cell in the same way, best as a bare number with the unit in the header.",
+        f"{shown.zh}与本列的{other.zh}单位不一致。请统一写法，最好只填数字，把单位写在表头中。",
     )
 
 

@@ -18,7 +18,7 @@ from edcem.tables.locating import open_sheet
 from edcem.tables.matching import Wanted
 from edcem.tables.numbers import Reading, read_numbers
 from edcem.tables.request import FIND_LAYOUT, Layout, Request, Source
-from edcem.tables.rows import describe_skipped, find_rows
+from edcem.tables.rows import check_stray_block, describe_names_in_header, describe_skipped, find_rows
 from edcem.tables.selection import Selection, select
 from edcem.tables.sheet import EMPTY, Sheet
 from edcem.tables.table import Origin, Table
@@ -64,14 +64,24 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT, keep_
     filled = (sheet.cells != EMPTY).sum(axis=1)
     heading = find_heading(sheet, filled, wanted, layout.header_rows)
     chosen = select(sheet, heading, request, faults, notes)
-    rows = find_rows(sheet, heading, filled, chosen.ids, [place for place in chosen.places if place >= 0])
+    places = [place for place in chosen.places if place >= 0]
+    rows = find_rows(sheet, heading, filled, chosen.ids, places)
     if rows.skipped:
         notes.append(describe_skipped(sheet, rows.skipped))
+    if layout.header_rows and chosen.ids:
+        notes += describe_names_in_header(heading.paths[chosen.ids[0]], wanted)
     if not len(rows.items):
         text = Text("The table has no rows of data.", "表中没有数据行。")
+        if heading.rows.stop > 2 and not sheet.transposed:
+            text += Text(
+                "If each item is a column and not a row, use --transpose.",
+                "若每条记录占一列而不是一行，请使用 --transpose。",
+            )
         faults.add(Problem("no-rows", text, Place(sheet.name)))
     body = Body(sheet, rows.items, faults, notes)
     check_line_lengths(body, heading)
+    if chosen.ids and not request.others:
+        check_stray_block(body, heading, rows.skipped, places)
     values, readings = _convert(body, heading, chosen, request.typed)
     if not keep_cells:  # the cells and a million ids need not be in memory at once
         sheet = sheet.first_columns(max(chosen.ids, default=-1) + 1)

@@ -1,20 +1,25 @@
 """The rows that hold items, and a note of those that do not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from edcem.arrays import Integers
-from edcem.language import Text, quoted
-from edcem.problems import Note
+from edcem.language import Text, listed, quoted
+from edcem.problems import Note, Problem
 from edcem.tables.asides import Asides
+from edcem.tables.columns import Body
 from edcem.tables.heading import Heading
+from edcem.tables.matching import Wanted
+from edcem.tables.numerals import is_amount
+from edcem.tables.request import Header
 from edcem.tables.sheet import EMPTY, Sheet
 from edcem.tables.table import cell_name
 
 _MOST_NAMED = 50
 _MOST_NUMBERED = 1000
+_MOST_STRAYS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +74,41 @@ def _fill_merges(sheet: Sheet, start: int, across: bool) -> None:
                     part[:] = part[0, 0]
 
 
+def check_stray_block(body: Body, heading: Heading, skipped: Sequence[int], fields: Sequence[int]) -> None:
+    """A legend below the table would be ranked, as items that are mostly gaps."""
+    sheet, rows = body.sheet, body.rows
+    if len(rows) < 2 or rows[-1] - rows[0] < len(rows):
+        return
+    last = rows[-_MOST_STRAYS:]
+    cells = sheet.cells[last][:, list(set(fields))] != EMPTY
+    full = (2 * cells.sum(axis=1) > cells.shape[1]).nonzero()[0]
+    if 2 * len(full) <= (full[-1] if len(full) else 0):
+        return
+    for at in range(full[-1] + 1, len(last)):
+        above, row = int(last[at - 1]), int(last[at])
+        captions = sum(above < other < row for other in skipped)
+        # In a table that is spaced out with blank rows, one more says nothing.
+        unbroken = above - heading.rows.stop < rows.searchsorted(row) + sum(
+            heading.rows.stop <= other < above for other in skipped
+        )
+        if row - above - 1 > captions and (captions or unbroken):
+            text = Text(
+                "The entries from here on are set apart from the table and are mostly empty, so they may be "
+                "a legend or another table. Move them to another sheet. If they are items, delete the blank "
+                "space before them.",
+                "从此处起的内容与表格隔开且大多为空，可能是评分说明或另一张表。"
+                "请将其移到其他工作表；若确是药品，请删除中间的空白。",
+            )
+            column = int((sheet.cells[row] != EMPTY).argmax())
+            body.faults.add(Problem("stray-block", text, sheet.place(row, column)))
+            return
+
+
 def describe_skipped(sheet: Sheet, skipped: Sequence[int]) -> Note:
     en, zh = [], []
     for count, row in enumerate(skipped[:_MOST_NUMBERED]):
         name = cell_name(0, row)[:-1] if sheet.transposed else str(row + 1)
-        text = (
-            quoted(next(filter(None, sheet.shown(row, slice(None)))), 24)
-            if count < _MOST_NAMED
-            else Text("", "")
-        )
+        text = quoted(_opening(sheet, row), 24) if count < _MOST_NAMED else Text("", "")
         en.append(f"{name} {text.en}".strip())
         zh.append(f"第 {name} {'列' if sheet.transposed else '行'}{text.zh}")
     more = len(skipped) - len(en)
@@ -89,3 +120,21 @@ def describe_skipped(sheet: Sheet, skipped: Sequence[int]) -> Note:
         + (f"，另有 {more:,} 处。" if more else "。"),
     )
     return Note("skipped-rows", text)
+
+
+def describe_names_in_header(path: Header, wanted: Wanted) -> Iterator[Note]:
+    """Too many header rows swallow the first items. `path` is the header of their names."""
+    level = wanted.id_column(path)
+    if below := path[(level or 0) + 1 :]:
+        names = listed(below)
+        text = Text(
+            f"Read as part of the header, and not as items: {names.en}. If wrong, lower --header-rows.",
+            f"{names.zh}已作为表头读取，未参与评价。如有误，请减小 --header-rows。",
+        )
+        yield Note("names-in-header", text)
+
+
+def _opening(sheet: Sheet, row: int) -> str:
+    """A row's first words. One cell alone may be a serial number, or the medicine that it sums."""
+    cells = list(dict.fromkeys(filter(None, sheet.shown(row, slice(None)))))[:3]
+    return " ".join([cell for cell in cells if not is_amount(cell)][:2] or cells)

@@ -11,10 +11,12 @@ from edcem.problems import Note
 from edcem.tables.faults import Faults
 from edcem.tables.heading import Heading
 from edcem.tables.matching import Columns, ambiguous_column, unknown_columns
+from edcem.tables.names import fold
 from edcem.tables.numerals import is_amount
 from edcem.tables.request import Field, Header, Request
 from edcem.tables.sheet import EMPTY, Sheet
 from edcem.tables.table import cell_name
+from edcem.tables.words import INDICATOR_HEADINGS
 
 _SAMPLE_ROWS = 200
 # What `others` calls a first column of names that has no header.
@@ -71,6 +73,7 @@ def _part_namesakes(found: dict[Header, list[int]], paths: Sequence[Header]) -> 
 
 def _unnamed_id(sheet: Sheet, heading: Heading, before: int) -> int | None:
     """A column of names left of the data that has no header, or heads a table whose items run across."""
+    merits: dict[int, tuple[int, bool]] = {}
     for column in range(before):
         names = list(
             filter(None, sheet.shown(slice(heading.rows.stop, heading.rows.stop + _SAMPLE_ROWS), column))
@@ -78,8 +81,12 @@ def _unnamed_id(sheet: Sheet, heading: Heading, before: int) -> int | None:
         if (sheet.transposed or not heading.paths[column]) and not all(map(is_amount, names)):
             data = np.count_nonzero(sheet.cells[heading.rows.stop :, before][:_SAMPLE_ROWS] != EMPTY)
             if 2 * len(names) > data and 2 * len(set(names)) > len(names):
-                return column
-    return None
+                # Above the names there may be a title, or the groups that the items belong to.
+                path = heading.paths[column]
+                corner = any(fold(name) in INDICATOR_HEADINGS for name in path)
+                if corner or not path or not merits:
+                    merits[column] = (len(set(names)), corner)
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def _line_name(sheet: Sheet, column: int) -> Text:

@@ -22,6 +22,10 @@ _NO_NUMBER = "* nr missing unknown nodata 未知 缺 暂无 暫無 暂缺 未提
 GAPS_AMONG_NUMBERS = GAPS | frozenset(_NO_NUMBER.split())
 INAPPLICABLE = frozenset(["不适用", "不適用", "notapplicable", "inapplicable"])
 
+# What heads a list of indicators: in a scheme, or in the corner of a table whose items run across.
+_INDICATORS = "指标 一级指标 二级指标 三级指标 指标名称 评价指标 维度 indicator indicators level1"
+INDICATOR_HEADINGS = frozenset(_INDICATORS.split())
+
 # What a spreadsheet shows for a formula that failed, or a column that is too narrow.
 FAILED_FORMULA = re.compile(r"#(?:[A-Z_/0]+[!?]|N/A|GETTING_DATA|##+)|Err:\d{3}")
 

@@ -204,3 +204,24 @@ def test_edits_mend_cells_and_headers_and_are_announced(write):
     assert 'D3 from "3～4" to "1643"' in note(table, "edited")
     for edit in ("Z9=1", "D3", "A0=1"):
         assert places_of(write(rows), edits=(edit,)) == [("bad-option", None)]
+
+
+@pytest.mark.parametrize(
+    ("above", "corner"),
+    [
+        (["评价人", "某某", "日期", "2024年", "单位：分"], "指标"),
+        ([None, "A", "B", "C", "D"], "指标"),
+        (["表1", None, "2024年", "某医院", "单位：分"], "指标"),
+        (["指标", "中成药", "中成药", "中成药", "化药"], None),
+        (["指标", "中成药", None, "生物制品", "化药"], None),
+    ],
+)
+def test_medicines_that_run_across_are_not_named_by_a_row_above_them(above, corner):
+    across = zip([corner, *HEADER[1:]], *ROWS, strict=True)
+    assert_is_the_table(read_table(as_xlsx([above, *across]), REQUEST))
+
+
+def test_options_of_another_type_are_read_or_refused():
+    book = as_xlsx([HEADER, *ROWS], before={"封面": [["表1"]]})
+    assert_is_the_table(read_table(book, REQUEST, Layout(sheet=2)))
+    assert problems_of(book, header_rows="1")[0].code == "bad-option"

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from edcem.tables.reading import read_table, survey_table
-from edcem.tables.request import Field, Request
+from edcem.tables.request import Field, Layout, Request
 from tests.unit.tables.sheets import (
     EVERYTHING,
     HEADER,
@@ -31,6 +31,10 @@ ASIDES = [
     ["制表人：某某", None, "审核人：某某"],
     ["Source: fictional", " with a comma"],
     [None, None, "以上数据截至年底。"],
+    ["口服制剂 汇总", 1.82],
+    ["最高分", 0.91, None, 1643],
+    ["参考值", 0.5, None, 20],
+    ["P值", 0.03, None, 0.2],
     HEADER,
 ]
 PATIENTS = [
@@ -159,3 +163,78 @@ def test_the_first_patient_is_not_taken_for_a_part_of_the_header(rows):
 def test_a_numbered_category_is_skipped_with_no_ids_to_go_by():
     rows = [["序号", *HEADER], ["一", "口服制剂"], *([n, *row] for n, row in enumerate(ROWS))]
     assert read_table(as_xlsx(rows), EVERYTHING).skipped == [1]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        ["一、口服制剂", "-", "-", "-", "-"],
+        ["（二）注射剂"] * 5,
+        ["……"] * 5,
+        ["备注", "见说明书"],
+        ["数据来源", "文献", "指南", "医保局", "目录"],
+        ["填表人", "某某", None, "日期", "2024-1-1"],
+        ["序号", 1, 2, 3, 4],
+        ["药品", 20, 30, 10, 40],
+        *([name, 1, 1, 1, 1] for name in ("【合计】", "小计一", "Total*", "目标值", "χ²", "Full marks")),
+        ["分值", 25, 25, 25, 25],
+        ["权重系数", 0.1, 0.2, 0.3, 0.4],
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("across", [False, True])
+def test_what_is_said_of_the_indicators_is_no_medicine(aside, across):
+    rows = [HEADER, aside + [None] * (5 - len(aside)), *ROWS]
+    table = read_table(as_csv(zip(*rows, strict=True) if across else rows), REQUEST)
+    assert_is_the_table(table)
+    assert table.skipped == [1]
+
+
+@pytest.mark.parametrize("write", [as_csv, as_xlsx])
+def test_a_doubtful_name_is_a_total_only_if_its_numbers_are(write):
+    rows = [
+        HEADER,
+        *ROWS[:2],
+        ["Oral total", 1.75, None, 1661.5],
+        *ROWS[2:],
+        ["Total injected", 0.07, None, 41.7],
+        ["All drugs", 0.607, None, 425.8],
+    ]
+    assert_is_the_table(read_table(write(rows), REQUEST))
+    for medicine in (
+        ["Total parenteral nutrition", 0.6, "A", 300],
+        ["All-trans retinoic acid", 0.607, "A", 425.8],
+    ):
+        assert read_table(write([HEADER, *ROWS, medicine]), REQUEST).ids[-1] == medicine[0]
+
+
+@pytest.mark.parametrize("caption", [[], [["评分标准"]]])
+def test_a_legend_below_the_table_is_refused_and_not_ranked(caption):
+    rows = [HEADER, *ROWS, [], *caption, ["优", 0.9], ["良", 0.8]]
+    assert places_of(as_xlsx(rows)) == [("stray-block", f"A{7 + len(caption)}")]
+
+
+def test_a_medicine_of_many_gaps_is_no_legend():
+    sparse = ["新药", 0.9]
+    spaced = [line for row in [*ROWS, sparse] for line in (row, [])]
+    for rows in ([*ROWS, sparse], spaced, [*ROWS, ["二、注射剂"], sparse], [*ROWS[:3], [], ROWS[3], sparse]):
+        assert read_table(as_xlsx([HEADER, *rows]), REQUEST).ids[-1] == "新药"
+
+
+def test_the_parts_of_an_id_may_be_dittos_and_doses():
+    rows = [
+        ["药品", "剂量", "x"],
+        ["甲", "最低", 1],
+        ["同上", "最高", 2],
+        ["甲", "小计", 3],
+        ["乙", "Max", 4],
+    ]
+    table = read_table(as_csv(rows), Request((("药品",), ("剂量",)), (Field(("x",)),)))
+    assert table.ids == ["甲 / 最低", "甲 / 最高", "乙 / Max"]
+    assert '"甲 小计"' in note(table, "skipped-rows")
+
+
+def test_a_medicine_that_too_many_header_rows_swallow_is_announced():
+    table = read_table(as_csv([HEADER, *ROWS]), REQUEST, Layout(header_rows=2))
+    assert '"甲胶囊"' in note(table, "names-in-header")
+    assert not read_table(as_csv([HEADER, *ROWS]), REQUEST, Layout(header_rows=1)).notes

@@ -15,6 +15,7 @@ from edcem.language import Text, quoted
 from edcem.problems import InputError, Place
 from edcem.tables.json_text import load_json
 from edcem.tables.limits import MOST_CELL_BYTES, MOST_TEXT_BYTES, cell_too_long, check_extent, too_many_bytes
+from edcem.tables.matching import Wanted
 from edcem.tables.names import fold
 from edcem.tables.request import Header
 from edcem.tables.sheet import EMPTY, LENGTH_BITS, TEXT, Sheet
@@ -110,16 +111,24 @@ def _header(name: Any) -> Header:
     return tuple(part for part in parts if part and not part.startswith("Unnamed: ")) or ("",)
 
 
-def read_frame(frame: "pd.DataFrame", wanted: Iterable[Header]) -> Sheet:
-    """A level of the index counts as a column, after the others, if it is asked for by name."""
+def read_frame(frame: "pd.DataFrame", wanted: Wanted) -> Sheet:
+    """The index comes first, as a column, if it is asked for by name or no column holds the ids."""
     names: list[Any] = frame.columns.tolist()
     # The public way makes a Series of each column, which takes longer than all the rest for a small table.
     quick = getattr(frame, "_iter_column_arrays", None)
     arrays: list[Any] = list(quick()) if quick else [column.array for _, column in frame.items()]
-    for level, name in enumerate(frame.index.names):
-        if name is not None and name not in names and any(fold(str(name)) == fold(h[-1]) for h in wanted):
-            names.append(name)
-            arrays.append(frame.index.get_level_values(level).array)
+    for level, name in reversed(list(enumerate(frame.index.names))):
+        if (
+            name is not None
+            and name not in names
+            and any(fold(str(name)) == fold(h[-1]) for h in wanted.headers)
+        ):
+            names.insert(0, name)
+            arrays.insert(0, frame.index.get_level_values(level).array)
+    headers = [_header(name) for name in names]
+    if frame.index.nlevels == 1 and frame.index.dtype.kind == "O" and wanted.lacks_id(headers):
+        headers.insert(0, ("",))
+        arrays.insert(0, frame.index.array)
     top, count = frame.columns.nlevels, len(frame)
     check_extent(None, top + count, len(arrays))
     numbers = np.empty((len(arrays), top + count))
@@ -147,7 +156,7 @@ def read_frame(frame: "pd.DataFrame", wanted: Iterable[Header]) -> Sheet:
                 if len(set(distinct[:_FEW_ROWS])) < _FEW_ROWS // 2:
                     codes, distinct = pd.factorize(distinct)
             cells[column, top:] = np.append(pool.cells(np.asarray(distinct, object).tolist()), EMPTY)[codes]
-    return Sheet(None, cells.T, pool.text(), headers=[_header(name) for name in names], header_rows=top)
+    return Sheet(None, cells.T, pool.text(), headers=headers, header_rows=top)
 
 
 def _has_long_numbers(array: Any) -> bool:
@@ -157,7 +166,7 @@ def _has_long_numbers(array: Any) -> bool:
 def read_records(batches: Iterable[Any]) -> Sheet:
     """Records that come in one or more lists. A key that a record lacks is a gap."""
     names: dict[Any, None] = {}
-    pool, blocks, count = Pool(), [], 1
+    pool, blocks, count, uneven = Pool(), [], 1, False
     for records in batches:
         _check_records(records, count)
         first = list(records[0]) if records else []
@@ -169,12 +178,25 @@ def read_records(batches: Iterable[Any]) -> Sheet:
             values = list(chain.from_iterable(record.values() for record in records))
         else:
             values = list(chain.from_iterable(map(record.get, names) for record in records))
+            uneven = True
         blocks.append(pool.cells(values).reshape(len(records), len(names)))
     cells, row = np.full((count, len(names)), EMPTY), 1
     for block in blocks:
         cells[row : row + len(block), : block.shape[1]] = block
         row += len(block)
-    return Sheet(None, cells, pool.text(), headers=[_header(name) for name in names])
+    headers = [_header(name) for name in names]
+    if uneven:
+        _join_spellings(cells, headers)
+    return Sheet(None, cells, pool.text(), headers=headers)
+
+
+def _join_spellings(cells: Integers, headers: list[Header]) -> None:
+    """Where one record says "Cost" and another "cost", both go in one column. Works in place."""
+    firsts: dict[str, int] = {}
+    for column, header in enumerate(headers):
+        first = firsts.setdefault(fold(header[-1]), column)
+        if first != column and (cells[used := cells[:, column] != EMPTY, first] == EMPTY).all():
+            cells[used, first], cells[used, column], headers[column] = cells[used, column], EMPTY, ("",)
 
 
 def _check_records(records: Any, first_row: int) -> None:
@@ -187,7 +209,7 @@ def _check_records(records: Any, first_row: int) -> None:
     if set(map(type, records)) != {dict}:
         for row, record in enumerate(records, first_row + 1):
             if not isinstance(record, Mapping):
-                shown = quoted(_plain(record))
+                shown = quoted("null" if record is None else record)
                 found = Text(f"{shown.en} is not a record.", f"{shown.zh}不是一条记录。")
                 raise InputError.of("not-records", found + text, Place(row=row))
 
