@@ -1,6 +1,7 @@
 """Trees in one call, from a table to a result."""
 
 from collections.abc import Sequence
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 from edcem.language import Text
@@ -25,7 +26,11 @@ def fit_tree(
     layout: Layout | None = None,
     **options: Any,
 ) -> Fit:
-    """A tree that predicts the column `target` from the others. `options` are those of TreeOptions."""
+    """A tree that predicts the column `target` from the others. `options` are those of TreeOptions.
+
+    `sheet`, `header_rows`, `transpose` and `encoding` may be given too, as to `evaluate`.
+    """
+    layout = _take_layout(layout, options)
     chosen = TreeOptions(**options)
     return fit(prepare(table, target, ignore, nominal, layout), chosen)
 
@@ -54,8 +59,14 @@ def compare_trees(
     """Trees beside other models, on rows held back. `options` are those of CompareOptions and TreeOptions."""
     from edcem.trees.comparing import compare
 
+    layout = _take_layout(layout, options)
     trials = CompareOptions(
         **{name: options.pop(name) for name in ("splits", "folds", "seed") if name in options}
     )
     chosen = TreeOptions(**options)
     return compare(prepare(table, target, ignore, nominal, layout), chosen, trials)
+
+
+def _take_layout(layout: Layout | None, options: dict[str, Any]) -> Layout:
+    named = {field.name: options.pop(field.name) for field in fields(Layout) if field.name in options}
+    return replace(layout or Layout(), **named)

@@ -1,7 +1,8 @@
 """C4.5 as a scikit-learn estimator."""
 
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import fields
 from numbers import Real
 from typing import Any, Self
@@ -24,6 +25,9 @@ from edcem.trees.options import TreeOptions
 
 _OPTIONS = [field.name for field in fields(TreeOptions)]
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_NUMERAL = re.compile(r"-?\d*\.?\d+")
+_FEW_VALUES = 20
+_SAMPLE_VALUES = 200
 
 
 class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -98,8 +102,9 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = fit(cases, options, weights).model
         self.n_left_out_, self.n_features_in_ = left_out, len(features)
         self._places = self.classes_.searchsorted(classes)  # of the model's classes, in `classes_`
+        self._columns = table.columns.tolist() if isinstance(table, pd.DataFrame) else []
         self.__dict__.pop("feature_names_in_", None)
-        if isinstance(table, pd.DataFrame) and all(isinstance(name, str) for name in table.columns.tolist()):
+        if self._columns and all(isinstance(name, str) for name in self._columns):
             self.feature_names_in_ = np.array([feature.name for feature in features], object)
         return self
 
@@ -130,8 +135,11 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise NotFittedError("This C45Classifier is not fitted yet. Call 'fit' first.")
         table, model = _as_table(X), self.model_
         places = list(range(self.n_features_in_))
-        if isinstance(table, pd.DataFrame) and hasattr(self, "feature_names_in_") and table is X:
-            places = _places_by_name(table, model.features)
+        # Names that are not text may be mere positions, so they count only if they are all there.
+        if isinstance(X, pd.DataFrame) and (
+            hasattr(self, "feature_names_in_") or set(X.columns.tolist()) == set(self._columns)
+        ):
+            places = _places_by_name(table, self._columns)
         elif table.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {table.shape[1]} features, "
@@ -162,6 +170,8 @@ def _as_table(X: Any) -> Any:
 
 def _as_labels(y: Any) -> np.ndarray:
     labels = np.asarray(y)
+    if labels.dtype.kind == "f" and isinstance(y, pd.Series) and not isinstance(y.dtype, np.dtype):
+        labels = np.asarray(y.astype(object))  # numpy would turn the integers around a gap into floats
     if labels.dtype.kind == "U" and isinstance(y, list | tuple):
         labels = np.array(y, object)  # numpy would turn a NaN among the text into "nan"
     return labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
@@ -217,7 +227,21 @@ def _learn_columns(table: Any) -> tuple[tuple[Feature, ...], Floats]:
         codes, texts = _factorize(column)
         features[place] = Feature(features[place].name, tuple(dict.fromkeys(texts)))
         values[place] = _recoded(codes, texts, features[place])
+        if len(texts) > _FEW_VALUES and column.dtype.name != "category":
+            _warn_of_numbers(name, texts[:_SAMPLE_VALUES])
     return tuple(features), values
+
+
+def _warn_of_numbers(name: Hashable, texts: Sequence[str]) -> None:
+    """One "?" makes pandas read a whole column of numbers as text."""
+    words = [text for text in texts if not _NUMERAL.fullmatch(text)]
+    if 4 * len(words) < len(texts):
+        example = f" such as {words[0]!r}" if words else ""
+        warnings.warn(
+            f"Column {name!r} is mostly numbers but holds text{example}, so each value is a category. "
+            "Convert it with pandas.to_numeric, or to the category dtype if the numbers are codes.",
+            stacklevel=4,
+        )
 
 
 def _apply_column(column: Any, feature: Feature) -> Floats:
@@ -246,6 +270,8 @@ def _recoded(codes: np.ndarray, texts: Sequence[str], feature: Feature) -> Float
     known: dict[str, float] = {value: code for code, value in enumerate(feature.values)}
     if known.keys() <= {"True", "False"}:  # a gap turns a column of booleans into numbers
         known |= {str(int(value == "True")): code for value, code in known.items()}
+    elif known.keys() <= {"0", "1"}:
+        known |= {str(value == "1"): code for value, code in known.items()}
     recoded: Floats = np.array([*(known.get(text, np.nan) for text in texts), np.nan]).take(codes)
     return recoded
 
@@ -255,12 +281,12 @@ def _text(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float | np.floating) and float(cell).is_integer() else str(cell)
 
 
-def _places_by_name(table: pd.DataFrame, features: Sequence[Feature]) -> list[int]:
-    places = {name: place for place, name in enumerate(table.columns.tolist())}
-    if missing := [feature.name for feature in features if feature.name not in places]:
+def _places_by_name(table: pd.DataFrame, columns: Sequence[Hashable]) -> list[int]:
+    places: dict[Hashable, int] = {name: place for place, name in enumerate(table.columns.tolist())}
+    if missing := [name for name in columns if name not in places]:
         names = listed(missing)
         text = Text(
             f"X lacks columns that were there in training: {names.en}.", f"X 缺少训练时的列：{names.zh}。"
         )
         raise InputError.of("unknown-column", text)
-    return [places[feature.name] for feature in features]
+    return [places[name] for name in columns]

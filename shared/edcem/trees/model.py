@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -56,12 +56,17 @@ class TreeModel:
     def rules(self) -> list[Rule]:
         return rules_of(self)
 
-    def predict(self, table: Source, ids: Sequence[str] = (), layout: Layout | None = None) -> "Prediction":
-        """Columns are matched by name. Only those that the tree tests must be there."""
+    def predict(
+        self, table: Source, ids: Sequence[str] = (), layout: Layout | None = None, **named: Any
+    ) -> "Prediction":
+        """Columns are matched by name. Only those that the tree tests must be there.
+
+        `named` are parts of the layout, such as `sheet`.
+        """
         from edcem.trees.prediction import predict
         from edcem.trees.preparing import prepare_new
 
-        return predict(self, prepare_new(table, self, ids, layout))
+        return predict(self, prepare_new(table, self, ids, replace(layout or Layout(), **named)))
 
     def to_dict(self) -> dict[str, Any]:
         return stored.write(self)

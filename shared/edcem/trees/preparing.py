@@ -11,15 +11,16 @@ import numpy as np
 from edcem.arrays import Floats
 from edcem.files import File
 from edcem.language import Text, listed, quoted
-from edcem.problems import InputError, Note
+from edcem.problems import InputError, Note, Problem
 from edcem.tables.names import fold
 from edcem.tables.numerals import number
 from edcem.tables.reading import read_table
 from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
 from edcem.tables.table import Table
+from edcem.tables.units import PERCENT
 from edcem.tables.words import yes_no
 from edcem.trees.cases import Cases, Feature, Label
-from edcem.trees.nodes import MOST_CLASSES
+from edcem.trees.nodes import FEATURE, MOST_CLASSES
 
 if TYPE_CHECKING:
     from edcem.trees.model import TreeModel
@@ -80,6 +81,7 @@ def prepare_new(
         for feature in features
     )
     table = read_table(source, Request(tuple((name,) for name in _names(ids)), fields), layout or FIND_LAYOUT)
+    _check_percentages(table, model)
     notes = list(table.notes)
     for field, (feature, column) in enumerate(zip(features, table.values, strict=True)):
         if not feature.values:
@@ -99,6 +101,24 @@ def prepare_new(
     return Cases(
         features, table.values, model.target, rows=table.origin.rows + 1, ids=table.ids, notes=tuple(notes)
     )
+
+
+def _check_percentages(table: Table, model: "TreeModel") -> None:
+    """85% is read as 0.85, which a tree that learned from a bare 85 would take for very little."""
+    text = Text(
+        "This column is written as 85%, but the tree was trained on bare numbers such as 85. "
+        "Remove the % signs.",
+        "此列写作 85% 这样的百分数，而决策树训练时用的是 85 这样的数字。请去掉 % 号。",
+    )
+    problems = [
+        Problem("wrong-unit", text, table.place(field))
+        for field, used in enumerate(model.used)
+        if table.units.get(field) == PERCENT
+        and model.features[used].unit is None
+        and (model.nodes.thresholds[model.nodes.links[:, FEATURE] == used] > 1).any()
+    ]
+    if problems:
+        raise InputError(problems)
 
 
 def _recode(column: Floats, labels: Sequence[str]) -> list[str]:

@@ -23,7 +23,7 @@ def shared_settings() -> Iterator[None]:
     """Settings of the whole process, made once outside the threads. The folds already fill the cores."""
     import sklearn.linear_model  # noqa: F401  (loads the BLAS that is to be limited)
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import threadpool_limits
 
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -124,3 +124,29 @@ def test_weights_too_small_for_any_split_are_not_taken_in_silence(patients):
 def test_a_continuous_target_is_refused(patients):
     with pytest.raises(ValueError, match="continuous"):
         C45Classifier().fit(patients[0], np.linspace(0, 1, 300))
+
+
+@pytest.mark.parametrize("names", [[7, 3], ["a", 0], pd.MultiIndex.from_tuples([("a", "x"), ("b", "x")])])
+def test_columns_are_matched_by_names_that_are_not_text(names):
+    X = pd.DataFrame({"up": range(8), "down": range(8, 0, -1)}).set_axis(names, axis=1)
+    y = [0] * 4 + [1] * 4
+    assert C45Classifier().fit(X, y).predict(X.iloc[:, ::-1]).tolist() == y
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "category"])
+def test_integer_classes_beside_a_gap_stay_integers(dtype):
+    y = pd.Series([1, 1, None, 2, 2], dtype="Int64").astype(dtype)
+    labels = C45Classifier().fit(np.arange(5.0)[:, None], y).predict(np.array([[0.0], [4.0]]))
+    assert (labels.tolist(), labels.dtype.kind) == ([1, 2], "i")
+
+
+def test_booleans_match_categories_of_0_and_1():
+    X = pd.DataFrame({"smokes": pd.Categorical([0, 0, 1, 1])})
+    tree = C45Classifier().fit(X, list("aabb"))
+    assert tree.predict(pd.DataFrame({"smokes": [True, False]})).tolist() == ["b", "a"]
+
+
+def test_numbers_that_one_stray_cell_made_text_get_a_warning():
+    X = pd.DataFrame({"dose": ["?", *map(str, range(29))]})
+    with pytest.warns(UserWarning, match=r"'dose' is mostly numbers .* '\?'"):
+        C45Classifier().fit(X, [0, 1] * 15)

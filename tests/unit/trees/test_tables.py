@@ -205,3 +205,20 @@ def test_stages_give_the_same_documents_through_their_packed_forms():
         sum(item["label"] == label for item, label in zip(items, table[TARGET], strict=True))
         == direct.correct
     )
+
+
+def test_85_percent_is_refused_by_a_tree_that_learned_from_a_bare_85():
+    def tree(scale):
+        return fit_tree([{"ef": ef * scale, "class": ef > 50} for ef in (30, 40, 60, 70)], "class").model
+
+    assert tree(0.01).predict([{"ef": "65%"}]).labels == [True]
+    with pytest.raises(InputError, match="Remove the % signs"):
+        tree(1).predict([{"ef": "65%"}])
+
+
+def test_the_library_takes_a_layout_as_evaluate_does():
+    across = File("t.csv", b"age,1,2,8,9\nsex,m,f,m,f\nclass,a,a,b,b\n")
+    with pytest.raises(InputError, match="--transpose"):
+        fit_tree(across, "class")
+    model = fit_tree(across, "class", transpose=True).model
+    assert model.predict(across, transpose=True).labels == list("aabb")
