@@ -6,7 +6,7 @@
 {% macro type(size) %}
 <a:pPr><a:defRPr sz="{{ size }}" b="0">{{ fill("#323f4b") }}<a:latin typeface="Arial"/><a:ea typeface="微软雅黑"/></a:defRPr></a:pPr>
 {% endmacro %}
-{% macro text(size=800) %}<c:txPr><a:bodyPr/><a:lstStyle/><a:p>{{ type(size) }}</a:p></c:txPr>{% endmacro %}
+{% macro text(size=800, wrap="square") %}<c:txPr><a:bodyPr wrap="{{ wrap }}"/><a:lstStyle/><a:p>{{ type(size) }}</a:p></c:txPr>{% endmacro %}
 {% macro cells(letter) %}<c:f>'{{ sheet }}'!${{ letter }}${{ row + 1 }}:${{ letter }}${{ row + chart.labels | length }}</c:f>{% endmacro %}
 {% macro ticks() %}<c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="nextTo"/>{% endmacro %}
 <c:chartSpace xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
@@ -32,7 +32,7 @@
         <c:spPr>{{ fill(one.colour) }}{{ line(None) }}</c:spPr><c:invertIfNegative val="0"/>
         {% if chart.sums and loop.last %}
         <c:dLbls>
-          <c:numFmt formatCode="{{ formats[chart.sums] }}" sourceLinked="0"/><c:spPr>{{ fill(None) }}</c:spPr>{{ text() }}
+          <c:numFmt formatCode="{{ formats[chart.sums] }}" sourceLinked="0"/><c:spPr>{{ fill(None) }}</c:spPr>{{ text(wrap="none") }}
           <c:dLblPos val="inBase"/><c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="0"/>
           <c:showSerName val="0"/><c:showPercent val="0"/><c:showBubbleSize val="0"/>
         </c:dLbls>
