@@ -4,7 +4,12 @@ from importlib import import_module
 
 from edcem.examples import example_files
 
-_PARTS = {"preprocessing": ("tables",), "training": (), "scoring": ("analysis",), "trees": ("trees",)}
+_PARTS = {
+    "preprocessing": ("tables",),
+    "training": (),
+    "scoring": ("analysis", "reports"),
+    "trees": ("trees", "reports"),
+}
 
 
 def warm(stage: str) -> None:
