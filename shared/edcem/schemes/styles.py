@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edcem.documents.workbook import Workbook, Worksheet, xml_safe
+from edcem.documents.workbook import Workbook, Worksheet, cell_text
 from edcem.schemes.notation import LONGEST_CELL
 
 _CELL = {"border": 1, "border_color": "#BFC7CF", "valign": "vcenter", "text_wrap": True}
@@ -29,9 +29,7 @@ def put(sheet: Worksheet, row: int, column: int, value: object, style: object = 
     elif value is None or value == "":
         sheet.write_blank(row, column, None, style)
     else:
-        text = xml_safe(str(value))[: LONGEST_CELL - 1]
-        # XlsxWriter takes a string in these tags for its own markup.
-        sheet.write_string(row, column, f"{text} " if text.endswith("</r>") else text, style)
+        sheet.write_string(row, column, cell_text(str(value)[: LONGEST_CELL - 1]), style)
 
 
 def put_merged(sheet: Worksheet, rows: range, columns: range, value: object, style: object) -> None:
