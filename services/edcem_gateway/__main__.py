@@ -14,6 +14,7 @@ from edcem.problems import InputError
 from edcem_gateway.app import create_app
 from edcem_gateway.context import Gateway
 from edcem_jobs.logs import start_logging
+from edcem_jobs.memory import share_one_heap
 from edcem_jobs.settings import Settings
 
 
@@ -72,6 +73,7 @@ def main() -> None:
     }
     app = create_app(gateway)
     gc.freeze()
+    share_one_heap()
     # A thread that renders a large result must not keep a quick request waiting 5 ms for each of its turns.
     sys.setswitchinterval(0.001)
     _Server(app, options).run()

@@ -1,13 +1,21 @@
-"""Shrinking a long-lived process after one large job or upload."""
+"""Keeping a long-lived process small. glibc holds on to freed memory; other C libraries are left alone."""
 
 import ctypes
 import gc
 
-# glibc keeps freed memory for each thread that used it. Other C libraries have no such function.
-_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+_libc = ctypes.CDLL(None)
+_IS_GLIBC = hasattr(_libc, "gnu_get_libc_version")
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Otherwise each thread keeps as much as the largest request that it has served."""
+    if _IS_GLIBC:
+        _libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back_memory() -> None:
+    """After a large job or upload."""
     gc.collect()  # an idle process never would, and a cycle may hold a large table
-    if _trim:
-        _trim(0)
+    if _IS_GLIBC:
+        _libc.malloc_trim(0)
