@@ -76,7 +76,9 @@ def body(form: Schema, *, files: bool = True) -> dict[str, Any]:
         return {"requestBody": {"required": True, "content": content}}
     # Without an example, Swagger UI fills each field with a made-up value, and sends it.
     parts = {
-        name: {**part, "examples": [""]} for name, part in as_json["properties"].items() if name != "jobs"
+        name: {**part, "examples": [[] if part.get("type") == "array" else ""]}
+        for name, part in as_json["properties"].items()
+        if name != "jobs"
     }
     for name, field in form.fields.items():
         if isinstance(field, Input):
