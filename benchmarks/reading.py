@@ -1,6 +1,8 @@
 """Reading tables, beside pandas: small and large, clean and messy, CSV and xlsx."""
 
 import io
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -65,36 +67,56 @@ def _beside_read_csv(task: str, frame: pd.DataFrame, request: Request, target: f
     return Row(task, f"{len(frame):,}×{len(request.fields):,}", ours, "pandas.read_csv", theirs, target)
 
 
+def _beside_calamine(book: File, size: str) -> Row:
+    request = _table(1, 60)[1]
+    ours = best_time(lambda: read_table(book, request))
+    theirs = best_time(lambda: pd.read_excel(io.BytesIO(book.content), engine="calamine"))
+    return Row(f"Read {book.suffix[1:]}", size, ours, "pandas.read_excel (calamine)", theirs, 2)
+
+
+def _saved_by_libreoffice(book: File) -> Iterator[File]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        book.save(folder / book.name)
+        for form in ("xls", "ods") if shutil.which("soffice") else ():
+            profile = f"-env:UserInstallation={folder.as_uri()}"
+            command = ["soffice", profile, "--headless", "--convert-to", form, book.name]
+            subprocess.run(command, cwd=folder, capture_output=True, check=True)
+            yield File(f"table.{form}", (folder / f"table.{form}").read_bytes())
+
+
 def rows() -> Iterator[Row]:
     frame, request = _table(30, 60)
-    yield Row("read a DataFrame", "30×60", best_time(lambda: read_table(frame, request)))
-    yield _beside_read_csv("read CSV", frame, request, 2)
+    yield Row("Read a DataFrame", "30×60", best_time(lambda: read_table(frame, request)))
+    yield _beside_read_csv("Read CSV", frame, request, 2)
     records = File("table.json", frame.to_json(orient="records").encode())
     ours = best_time(lambda: read_table(records, request))
     theirs = best_time(lambda: pd.read_json(io.BytesIO(records.content)))
-    yield Row("read JSON", "30×60", ours, "pandas.read_json", theirs, 2)
+    yield Row("Read JSON", "30×60", ours, "pandas.read_json", theirs, 2)
 
-    yield _beside_read_csv("read CSV", *_table(500, 2000), 1)
-    yield _beside_read_csv("read CSV of 17-digit numbers", *_table(50_000, 60, 17), 1 / 1.2)
+    yield _beside_read_csv("Read CSV", *_table(500, 2000), 1)
+    yield _beside_read_csv("Read CSV of 17-digit numbers", *_table(50_000, 60, 17), 1 / 1.2)
     frame, request = _table(100_000, 60)
-    yield (clean := _beside_read_csv("read CSV", frame, request, 1 / 1.2))
+    yield (clean := _beside_read_csv("Read CSV", frame, request, 1 / 1.2))
     messy = _messy(frame)
     ours = best_time(lambda: read_table(messy, request))
-    yield Row("read messy CSV", clean.size, ours, "the clean file", clean.ours, 1 / 3)
+    yield Row("Read messy CSV", clean.size, ours, "the clean file", clean.ours, 1 / 3)
 
     # Writing and reading a longer workbook with openpyxl takes minutes, and both times grow with its rows.
     book = _xlsx(frame[:10_000])
     ours = best_time(lambda: read_table(book, request))
     theirs = best_time(lambda: pd.read_excel(io.BytesIO(book.content), engine="openpyxl"), least_runs=1)
-    yield Row("read xlsx", "10,000×60", ours, "pandas.read_excel (openpyxl)", theirs, 5)
+    yield Row("Read xlsx", "10,000×60", ours, "pandas.read_excel (openpyxl)", theirs, 5)
+    yield _beside_calamine(book, "10,000×60")
+    yield from (_beside_calamine(other, "2,000×60") for other in _saved_by_libreoffice(_xlsx(frame[:2000])))
 
     frame, request = _table(1_000_000, 20)
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder, "table.csv"))
         frame.to_csv(path, index=False)
         ours, theirs = best_time(lambda: read_table(path, request)), best_time(lambda: pd.read_csv(path))
-        yield Row("read CSV", "1,000,000×20", ours, "pandas.read_csv", theirs, 1)
+        yield Row("Read CSV", "1,000,000×20", ours, "pandas.read_csv", theirs, 1)
         peak = process_cost([sys.executable, "-c", _READ.format(path)], runs=1).peak_bytes
         yield Row(
-            "read CSV: peak memory", "1,000,000×20", peak, "the table as float64", 160e6, 1 / 5, "bytes"
+            "Read CSV: peak memory", "1,000,000×20", peak, "the table as float64", 160e6, 1 / 5, "bytes"
         )

@@ -16,19 +16,20 @@ def evaluate(
     header_rows: int | None = None,
     transpose: bool | None = None,
     encoding: str | None = None,
-    typed: bool = False,
+    typed: bool | None = None,
 ) -> Evaluation:
     """Train a model on `table`, and score and rank its items.
 
     `table` is a DataFrame, a list of records or a path. `scheme` is a dict, a Scheme or a path, and is not
-    needed if the workbook holds one. `typed` keeps each cell as it was typed, for an analysis or a report.
+    needed if the workbook holds one. Cells are kept as they were typed, for analyses and reports, unless the
+    table is large; `typed` decides that instead.
     The other arguments settle what a file leaves unclear. Bad input raises InputError, with every problem.
     """
     return run_stages(table, scheme, Layout(sheet, header_rows, transpose, encoding), typed=typed)
 
 
 def run_stages(
-    table: Source, rules: SchemeSource | Model | None, layout: Layout, *, typed: bool = False
+    table: Source, rules: SchemeSource | Model | None, layout: Layout, *, typed: bool | None = False
 ) -> Evaluation:
     """Score under a model, or under one that is trained here on a scheme."""
     prepared = prepare(table, rules, layout, typed=typed)

@@ -65,7 +65,7 @@ class Model:
         digest.update(numbers.astype("<f8", copy=False).data)
         return digest.hexdigest()[:32]
 
-    def score(self, table: Source, *, typed: bool = False, **layout: Any) -> "Evaluation":
+    def score(self, table: Source, *, typed: bool | None = None, **layout: Any) -> "Evaluation":
         """Score a table against the training table. The keywords are those of `edcem.evaluate`."""
         from edcem.evaluation.api import run_stages
 

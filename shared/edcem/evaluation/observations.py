@@ -29,7 +29,7 @@ class Observations:
     stratum: Codes  # (items,): positions in `strata`
     vetoed: Mask  # (vetoes, items)
     typed: Mapping[int, Sequence[str]]  # by column, if asked for: the cells as typed, unless plain numbers
-    sources: Mapping[int, Sequence[str]]  # by indicator, if asked for: the cells of its `source_column`
+    sources: Mapping[int, Sequence[str]]  # by indicator: the cells of its `source_column`
     notes: tuple[Note, ...]
 
     def __len__(self) -> int:

@@ -25,7 +25,7 @@ def observe(
     rules: Scheme | Model,
     layout: Layout = AS_FOUND,
     *,
-    typed: bool = False,
+    typed: bool | None = False,
     whole: bool = True,
 ) -> Observations:
     """Read a table for training (with a scheme) or for scoring (with a model).
@@ -39,8 +39,8 @@ def observe(
     return observations_of(table, rules)
 
 
-def request_for(rules: Scheme | Model, *, typed: bool = False) -> Request:
-    """The fields are the scheme's columns, its vetoes, `within`, and with `typed` its source columns."""
+def request_for(rules: Scheme | Model, *, typed: bool | None = False) -> Request:
+    """The fields are the scheme's columns, its vetoes, `within`, and its source columns."""
     scheme = _scheme(rules)
     units = rules.units if isinstance(rules, Model) else [column.unit for _, column in scheme.columns]
     fields = [
@@ -52,8 +52,7 @@ def request_for(rules: Scheme | Model, *, typed: bool = False) -> Request:
         fields.append(
             Field(scheme.within, "text", known=tuple(rules.strata) if isinstance(rules, Model) else ())
         )
-    if typed:
-        fields += [Field(one.source_column, "text") for one in scheme.indicators if one.source_column]
+    fields += [Field(one.source_column, "text") for one in scheme.indicators if one.source_column]
     return Request(scheme.id, tuple(fields), typed=typed)
 
 
@@ -86,7 +85,7 @@ def observations_of(table: Table, rules: Scheme | Model) -> Observations:
         stratum,
         vetoed,
         {field: cells for field, cells in table.typed.items() if field < columns},
-        {position: _texts(table, field) for position, field in zip(sourced, source_fields, strict=False)},
+        {position: _texts(table, field) for position, field in zip(sourced, source_fields, strict=True)},
         tuple(notes),
     )
 

@@ -48,12 +48,16 @@ class Prepared:
 
 
 def prepare(
-    source: Source, rules: SchemeSource | Model | None, layout: Layout = AS_FOUND, *, typed: bool = False
+    source: Source,
+    rules: SchemeSource | Model | None,
+    layout: Layout = AS_FOUND,
+    *,
+    typed: bool | None = False,
 ) -> Prepared:
     """With a scheme the fills come from this table; with a model, from the table that trained it.
 
-    With neither, the workbook holds its own scheme. `typed` keeps the cells as they were typed, and their
-    sources, for explanations and reports.
+    With neither, the workbook holds its own scheme. `typed` keeps the cells as they were typed, for
+    explanations and reports; None does so unless the table is large.
     """
     if not isinstance(rules, Model):
         rules = _checked_scheme(source, rules, layout)

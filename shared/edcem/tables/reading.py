@@ -24,6 +24,8 @@ from edcem.tables.sheet import EMPTY, Sheet
 from edcem.tables.table import Origin, Table
 from edcem.tables.units import header_unit
 
+_TYPED_CELLS = 200_000
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -82,7 +84,8 @@ def survey(source: Source, request: Request, layout: Layout = FIND_LAYOUT, keep_
     check_line_lengths(body, heading)
     if chosen.ids and not request.others:
         check_stray_block(body, heading, rows.skipped, places)
-    values, readings = _convert(body, heading, chosen, request.typed)
+    typed = len(body.rows) * len(places) <= _TYPED_CELLS if request.typed is None else request.typed
+    values, readings = _convert(body, heading, chosen, typed)
     if not keep_cells:  # the cells and a million ids need not be in memory at once
         sheet = sheet.first_columns(max(chosen.ids, default=-1) + 1)
         body = replace(body, sheet=sheet)

@@ -52,7 +52,7 @@ class Request:
     fields: tuple[Field, ...] = ()
     others: bool = False  # also read every other column, as "either"
     ignored: tuple[Header, ...] = ()  # columns that must exist, and that `others` leaves out
-    typed: bool = False  # also keep the cells as they were typed
+    typed: bool | None = False  # also keep the cells as they were typed; None, unless the table is large
 
     @property
     def headers(self) -> tuple[Header, ...]:
