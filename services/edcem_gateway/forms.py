@@ -91,6 +91,12 @@ def unknown_field(name: str, known: Iterable[str], within: str = "") -> Problem:
     return Problem("unknown-field", message, Place(path=within + name[:100]))
 
 
+def missing_field(name: str, field: fields.Field[Any]) -> Problem:
+    wanted = _wanted(field)
+    message = Text(f"Required: {wanted.en}.", f"缺少此项，应为{wanted.zh}。")
+    return Problem("missing-field", message, Place(path=name))
+
+
 def bad_field(name: str, message: Text) -> InputError:
     return InputError.of("bad-field", message, Place(path=name))
 
@@ -106,13 +112,11 @@ def _as_input_error(complaints: Any, form: Schema) -> InputError:
         field = form.fields.get(name)
         if field is None:
             problems.append(unknown_field(name, form.fields))
-            continue
-        wanted = _wanted(field)
-        if messages == [field.error_messages["required"]]:
-            code, message = "missing-field", Text(f"Required: {wanted.en}.", f"缺少此项，应为{wanted.zh}。")
+        elif messages == [field.error_messages["required"]]:
+            problems.append(missing_field(name, field))
         else:
-            code, message = "bad-field", Text(f"Must be {wanted.en}.", f"应为{wanted.zh}。")
-        problems.append(Problem(code, message, Place(path=name)))
+            wanted = _wanted(field)
+            problems += bad_field(name, Text(f"Must be {wanted.en}.", f"应为{wanted.zh}。")).problems
     return InputError(sorted(problems, key=lambda problem: problem.place.path or ""))
 
 

@@ -79,6 +79,8 @@ class PredictionForm(JobForm):
 
 
 class AnalysisForm(EvaluationForm):
+    data = table_field()
+    study = text("The id of a closed study of your own, in place of `data` and `scheme`.")
     items = Names(metadata=described("Ids to explain in full. Every two of them are compared."))
     parts = Names(metadata=described(f"Some of {', '.join(PARTS)}. All, if left out."))
     draws = Whole(metadata=described("For each source of doubt. Chosen by the table's size if left out."))

@@ -8,13 +8,16 @@ from marshmallow import Schema
 
 from edcem.analysis.options import AnalysisOptions
 from edcem.language import Text
+from edcem.problems import InputError
 from edcem.reports.options import ReportOptions
 from edcem.trees.options import CompareOptions, TreeOptions
 from edcem.weighting.options import WeightOptions
 from edcem_gateway import job_forms as forms
-from edcem_gateway.forms import bad_field
+from edcem_gateway.forms import bad_field, missing_field
 
 Fields = Mapping[str, Any]
+REPLACED_BY_STUDY = {"data", "scheme", "model", *forms.LayoutForm().fields}
+_ONE_TABLE_ONLY = (".json", ".csv", ".tsv")  # unlike a workbook, such a file cannot hold its scheme too
 
 
 @dataclass(frozen=True)
@@ -35,14 +38,33 @@ def _reading(given: Fields) -> tuple[str, ...]:
 
 
 def _evaluating(given: Fields) -> tuple[str, ...]:
+    if "study" in given:
+        return _over_pool(given)
+    _require_table(given)
     if "model" in given:
         return (*_reading(given), "scoring")
-    if "scheme" not in given and given["data"][0].name.endswith(".json"):
+    if "scheme" not in given and given["data"][0].name.lower().endswith(_ONE_TABLE_ONLY):
         raise bad_field("scheme", Text("Give a scheme or a model.", "请提供评价方案或模型。"))
     return ("preprocessing", "training", "scoring")
 
 
-def _classifying(_: Fields) -> tuple[str, ...]:
+def _over_pool(given: Fields) -> tuple[str, ...]:
+    if extra := sorted(given.keys() & REPLACED_BY_STUDY):
+        text = Text(
+            "Leave this out: a study has its own tables and scheme.",
+            "联合评价自带数据和评价方案，请勿提供此项。",
+        )
+        raise bad_field(extra[0], text)
+    return ("preprocessing", "scoring")
+
+
+def _require_table(given: Fields) -> None:
+    if "data" not in given:
+        raise InputError([missing_field("data", forms.table_field())])
+
+
+def _classifying(given: Fields) -> tuple[str, ...]:
+    _require_table(given)
     return ("preprocessing", "trees")
 
 
@@ -53,6 +75,8 @@ def _reporting(given: Fields) -> tuple[str, ...]:
             "决策树和模型比较需要此项，评价则不需要。",
         )
         raise bad_field("target", text)
+    if "target" in given and "study" in given:
+        raise bad_field("target", Text("A study has no target.", "联合评价不需要此项。"))
     return _classifying(given) if "target" in given else _evaluating(given)
 
 

@@ -1,33 +1,36 @@
 """From a request's fields to jobs in the store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import g, request
 
 from edcem.files import File
 from edcem.language import Text
-from edcem.problems import InputError, Problem
+from edcem.problems import InputError, Place, Problem
 from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.forms import Input, load
 from edcem_gateway.job_forms import LayoutForm
-from edcem_gateway.job_types import JobType
+from edcem_gateway.job_types import REPLACED_BY_STUDY, JobType
 from edcem_gateway.waiting import LONGEST_WAIT
 from edcem_jobs.blobs import Attachment, NewBlobs
 from edcem_jobs.jobs import Job, read_job, stop_jobs
 from edcem_jobs.models import StoredModel, find_model
 from edcem_jobs.options import options_of
 from edcem_jobs.refusals import RefusedError
+from edcem_jobs.store import Store
+from edcem_jobs.studies import Study, read_own_study
 from edcem_jobs.submitting import Order, Submission, submit
 
+Found = TypeVar("Found")
 SEALED = Text(
     "This would show the model's numbers. Its owner lets others score against it, but not see them.",
     "该模型的所有者允许其他机构用它评分，但未公开模型的数值，而此操作会显示这些数值。",
 )
 _ALTERNATIVES = {"scheme", "model", "template"}
 _NOT_INHERITED = {"format", "blank"}
-_OF_ONE_TABLE = {"items", *LayoutForm().fields}
+_OF_ONE_TABLE = {"items", "study", *LayoutForm().fields}
 
 
 @dataclass
@@ -40,7 +43,7 @@ class Orders:
 
     def order(self, type_name: str, job_type: JobType, given: Mapping[str, Any]) -> Order:
         if isinstance(given.get("job"), str):
-            given = {**_inherited(read_job(store(), institution(), given["job"]), job_type, given), **given}
+            given = {**_inherited(_found("job", read_job, given["job"]), job_type, given), **given}
         options = load(job_type.form, given)
         stages = job_type.stages(options)
         for kind in job_type.options:
@@ -57,9 +60,10 @@ class Orders:
             (each.name for each in inputs if each.name != f"{each.role}.json"), None
         )
         sealed = bool(model and model.is_sealed_to(institution()))
-        return Order(
+        order = Order(
             type_name, stages, inputs, options, name, model.id if model else None, sealed, job_type.slow
         )
+        return _closed_study(options["study"]).over_pool(order) if "study" in options else order
 
     def attach(self, role: str, files: Sequence[File | Attachment]) -> list[Attachment]:
         return [file if isinstance(file, Attachment) else self._attach(role, file) for file in files]
@@ -94,10 +98,26 @@ class Orders:
 
     def _model(self, model_id: str, job_type: JobType) -> StoredModel:
         if model_id not in self._models:
-            self._models[model_id] = find_model(store(), institution(), model_id)
+            self._models[model_id] = _found("model", find_model, model_id)
         if self._models[model_id].is_sealed_to(institution()) and not job_type.takes_sealed_models:
             raise RefusedError("sealed-model", SEALED)
         return self._models[model_id]
+
+
+def _found(name: str, read: Callable[[Store, str, str], Found], id: str) -> Found:
+    """A 404 for an id in a body names its field, or it would seem to be about the route."""
+    try:
+        return read(store(), institution(), id)
+    except RefusedError as error:
+        problem = Problem(error.code, error.text, Place(path=f"{name} {id[:64]}"))
+        raise RefusedError(error.code, problem.describe()) from None
+
+
+def _closed_study(study_id: str) -> Study:
+    study = _found("study", read_own_study, study_id)
+    if study.status != "closed":
+        raise RefusedError("study-open")
+    return study
 
 
 def _inherited(earlier: Job, job_type: JobType, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,8 +130,14 @@ def _inherited(earlier: Job, job_type: JobType, given: Mapping[str, Any]) -> dic
             inherited["model"] = earlier.model
     if earlier.type in ("tree", "comparison"):
         inherited["of"] = earlier.type
+    if earlier.type == "study":
+        inherited["study"] = earlier.study
     if earlier.name and "data" not in given:
         inherited["name"] = earlier.name
     dropped = _NOT_INHERITED | (_ALTERNATIVES if _ALTERNATIVES & given.keys() else set())
     dropped |= _OF_ONE_TABLE if "data" in given else set()
+    if "study" in given:
+        dropped |= {"name", "items", *REPLACED_BY_STUDY}
+    elif "study" in inherited and "data" not in given:
+        dropped |= REPLACED_BY_STUDY
     return {name: value for name, value in inherited.items() if name in job_type.form.fields.keys() - dropped}

@@ -3,12 +3,10 @@
 from edcem.documents.document import Document
 from edcem.evaluation.model import Model
 from edcem.evaluation.observing import observe
-from edcem.evaluation.pooling import pool
 from edcem.evaluation.preprocessing import prepare
 from edcem.evaluation.scheme_files import load_scheme
 from edcem.files import File
 from edcem.models import load_model
-from edcem.packing import pack
 from edcem.schemes.checking import check_job
 from edcem.schemes.converting import draft_job
 from edcem.schemes.options import CheckOptions, DraftOptions
@@ -19,6 +17,7 @@ from edcem.weighting.options import WeightOptions
 from edcem_jobs.options import options_of
 from edcem_jobs.worker.inputs import evaluation_model, tree_model
 from edcem_jobs.worker.steps import NewModel, Outcome, Step, Task
+from edcem_preprocessing.pools import pooled
 
 
 def _rules(task: Task) -> File | Model | None:
@@ -34,6 +33,8 @@ def evaluation(task: Task) -> Outcome:
 
 
 def analysis(task: Task) -> Outcome:
+    if task.job.study:
+        return pooled(task, explained=True)
     prepared = prepare(task.file("data"), _rules(task), _layout(task), typed=True)
     return Outcome(carried={"prepared": prepared.pack()})
 
@@ -92,16 +93,6 @@ def contribution(task: Task) -> Outcome:
     )
 
 
-def study(task: Task) -> Outcome:
-    scheme = load_scheme(task.file("scheme"))
-    tables = {
-        options["institution"]: observe(file, scheme, options_of(Layout, options), whole=False)
-        for file, options in zip(task.files("contribution"), task.options["contributions"], strict=True)
-    }
-    contributors = {name: len(table) for name, table in tables.items()}
-    return Outcome(carried={"prepared": pool(scheme, tables).pack(), "contributors": pack(contributors)})
-
-
 STEPS: dict[str, Step] = {
     "evaluation": evaluation,
     "analysis": analysis,
@@ -115,5 +106,5 @@ STEPS: dict[str, Step] = {
     "model": uploaded_model,
     "scheme": study_scheme,
     "contribution": contribution,
-    "study": study,
+    "study": pooled,
 }

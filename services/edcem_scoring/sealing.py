@@ -40,9 +40,8 @@ def sealed(result: Evaluation) -> Document:
     return Document(whole.kind, head, columns)
 
 
-def with_contributors(result: Evaluation, contributors: Mapping[str, int]) -> Document:
+def with_contributors(whole: Document, contributors: Mapping[str, int]) -> Document:
     """The owner's result. `contributors` counts each one's items, in the order of the pool."""
-    whole = result.document()
     owners = Coded(list(contributors), np.repeat(np.arange(len(contributors)), list(contributors.values())))
     return replace(whole, columns={"id": whole.columns["id"], "institution": owners, **whole.columns})
 

@@ -24,7 +24,10 @@ def evaluation(task: Task) -> Outcome:
 
 
 def analysis(task: Task) -> Outcome:
-    return Outcome(analyse(_scored(task), options_of(AnalysisOptions, task.options)).document())
+    document = analyse(_scored(task), options_of(AnalysisOptions, task.options)).document()
+    if task.job.study:
+        document = with_contributors(document, unpack(task.file("contributors").content))
+    return Outcome(document)
 
 
 def report(task: Task) -> Outcome:
@@ -34,7 +37,8 @@ def report(task: Task) -> Outcome:
 
 def study(task: Task) -> Outcome:
     result, contributors = _scored(task), unpack(task.file("contributors").content)
-    return Outcome(with_contributors(result, contributors), parts=contributors_parts(result, contributors))
+    whole = with_contributors(result.document(), contributors)
+    return Outcome(whole, parts=contributors_parts(result, contributors))
 
 
 STEPS: dict[str, Step] = {"evaluation": evaluation, "analysis": analysis, "report": report, "study": study}

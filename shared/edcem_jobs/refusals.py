@@ -41,6 +41,7 @@ REASONS = {
         "This Idempotency-Key was already used for a different request.",
         "该 Idempotency-Key 已用于另一个不同的请求。",
     ),
+    "study-open": Text("The study has not been closed yet.", "该联合评价尚未截止。"),
     "study-closed": Text("The study is no longer open.", "该联合评价已截止。"),
     "study-changed": Text(
         "A contribution changed while the study was being closed. Close it again.",

@@ -1,7 +1,7 @@
 """Studies: invited institutions each contribute a table, and one model is trained on the pooled rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import orjson
@@ -83,11 +83,30 @@ class Study:
             self.name,
         )
 
+    def over_pool(self, order: Order) -> Order:
+        """`order`, with this closed study's tables and model as its inputs."""
+        pool, models = self.closing_order(), [output for output in self.outputs if output.role == "model"]
+        return replace(
+            order,
+            inputs=[*pool.inputs, *models],
+            options={**order.options, **pool.options},
+            name=order.name or self.name,
+            model=self.model,
+            study=self.id,
+        )
+
 
 def read_study(store: Store, institution: str, study_id: str) -> Study:
     study = _read_studies(store, [study_id])[0]
     if study is None or institution not in study.members:
         raise RefusedError("not-found")
+    return study
+
+
+def read_own_study(store: Store, institution: str, study_id: str) -> Study:
+    study = read_study(store, institution, study_id)
+    if study.owner != institution:
+        raise RefusedError("not-owner")
     return study
 
 

@@ -29,6 +29,7 @@ class Order:
     model: str | None = None  # the id of the stored model among the inputs
     sealed: bool = False
     alone: bool = False  # it is slow however small its input, so it shares no claim
+    study: str | None = None  # the closed study whose tables are among the inputs
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,7 @@ def _record(order: Order) -> dict[str, Any]:
         options=orjson.dumps(order.options).decode(),
         inputs=encode_attachments(order.inputs),
         model=order.model,
+        study=order.study,
         sealed=1 if order.sealed else None,
         alone=1 if order.alone else None,
         size=size,

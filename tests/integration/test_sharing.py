@@ -1,12 +1,16 @@
 """Published models and studies: what other institutions can use, and what they must not see."""
 
+import io
 import json
+import zipfile
 
 import numpy as np
 import pytest
 
 import edcem
 from edcem.documents.document import Document
+from edcem_jobs.jobs import read_job
+from edcem_jobs.studies import open_study
 from tests.integration.samples import SCHEME, evaluation, medicines, patients
 
 
@@ -125,6 +129,71 @@ def test_each_contributor_sees_its_own_items_ranked_in_the_pool_and_nothing_of_t
     assert south.post(f"{study}/contributions", {"data": medicines()}).refusal == (409, "study-closed")
     north.delete(f"/v1/jobs/{closing['id']}")
     assert len(south.get(f"{study}/result").json["items"]) == 2
+
+
+@pytest.fixture
+def closed(desk):
+    """A study whose two tables have the same ids, and the job that closed it."""
+    scheme = desk.north.send("/v1/drafts", {"scheme": SCHEME, "format": "yaml"})
+    desk.work()
+    blob = read_job(desk.store, "north", scheme).inputs[0].blob
+    open_study(desk.store, "pool", "north", "联合", blob, ["south"])
+    for seed, caller in enumerate((desk.north, desk.south)):
+        caller.send("/v1/studies/pool/contributions", {"data": medicines(6, seed)})
+    desk.work()
+    assert desk.north.post("/v1/analyses", {"study": "pool"}).refusal == (409, "study-open")
+    closing = desk.north.send("/v1/studies/pool/close")
+    desk.work()
+    return closing
+
+
+def result_of(desk, route, **fields):
+    job = desk.north.send(f"/v1/{route}", fields)
+    desk.work()
+    answer = desk.north.get(f"/v1/jobs/{job}/result")
+    assert answer.status == 200, answer.body
+    return job, answer
+
+
+def test_the_owner_gets_the_librarys_analysis_of_the_pool_with_each_id_naming_its_institution(desk, closed):
+    table = [
+        {**row, "药品": f"{row['药品']} / {name}"}
+        for seed, name in enumerate(("north", "south"))
+        for row in medicines(6, seed)
+    ]
+    expected = edcem.analyse(edcem.evaluate(table, SCHEME, typed=True), draws=100, items=("M0 / south",))
+    got = result_of(desk, "analyses", study="pool", draws=100, items=["M0 / south"])[1].json
+    assert [item.pop("institution") for item in got["items"]] == ["north"] * 6 + ["south"] * 6
+    assert got == expected.to_dict()
+    ranking = desk.north.get("/v1/studies/pool/result").json["items"]
+    assert [item["total"] for item in got["items"]] == [item["total"] for item in ranking]
+
+
+def test_the_owner_reports_on_a_study_by_its_id_or_through_any_job_about_it(desk, closed):
+    analysis, _ = result_of(desk, "analyses", job=closed, draws=100)
+    assert b"M0 / south" in result_of(desk, "reports", job=analysis, format="html")[1].body
+    for form, part in (("docx", "word/document.xml"), ("xlsx", "xl/workbook.xml")):
+        report = result_of(desk, "reports", study="pool", draws=100, format=form)[1].body
+        with zipfile.ZipFile(io.BytesIO(report)) as archive:
+            assert part in archive.namelist()
+            assert any(b"M0 / south" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_study_is_analysed_for_its_owner_alone_and_no_job_keeps_its_tables(desk, closed):
+    for route in ("analyses", "reports"):
+        assert desk.south.post(f"/v1/{route}", {"study": "pool"}).refusal == (403, "not-owner")
+        assert desk.north.post(f"/v1/{route}", {"study": "pool", "data": medicines()}).paths == ["data"]
+        assert desk.north.post(f"/v1/{route}", {}).paths == ["data"]
+    assert desk.south.post("/v1/batches", {"jobs": [{"type": "report", "study": "pool"}]}).status == 403
+    desk.north.delete("/v1/models/" + desk.north.get("/v1/studies/pool").json["model"])
+    job = desk.north.send("/v1/analyses", {"study": "pool", "parts": []})
+    assert desk.north.get(f"/v1/jobs/{job}/inputs/contribution?position=1").status == 404
+    desk.south.delete("/v1/jobs/" + desk.south.get("/v1/jobs").json["items"][0]["id"])
+    desk.north.delete("/v1/studies/pool")
+    desk.work()
+    assert len(desk.north.get(f"/v1/jobs/{job}/result").json["items"]) == 12
+    assert desk.south.get("/v1/session").json["usage"]["stored_bytes"] == 0
+    assert desk.north.get("/v1/models").json["items"] == []  # or it could be published now
 
 
 def test_a_contributor_is_not_told_the_others_categories_or_that_they_share_its_value(north, south, east):

@@ -96,7 +96,7 @@ def _orders(orders: Orders, entries: Sequence[Mapping[str, Any]], shared: Mappin
             job_type = JOB_TYPES[type_name]
             taken = shared.keys() & job_type.form.fields.keys()
             unused -= taken
-            taken -= {"scheme", "model"} if entry.keys() & {"scheme", "model"} else set()
+            taken -= {"scheme", "model"} if entry.keys() & {"scheme", "model", "study"} else set()
             given = {name: shared[name] for name in taken} | {
                 key: entry[key] for key in entry if key != "type"
             }

@@ -49,10 +49,7 @@ def _study(study_id: str) -> Study:
 
 
 def _own_study(study_id: str) -> Study:
-    study = _study(study_id)
-    if study.owner != institution():
-        raise RefusedError("not-owner")
-    return study
+    return studies.read_own_study(store(), institution(), study_id)
 
 
 def _fields(form: Schema) -> dict[str, Any]:
@@ -160,7 +157,7 @@ def show_result(query: dict[str, Any], study_id: str) -> Response:
         raise RefusedError(
             "not-contributed", Text("You did not contribute to this study.", "贵机构未向该联合评价提交数据。")
         )
-    raise RefusedError("study-open", Text("The study has not been closed yet.", "该联合评价尚未截止。"))
+    raise RefusedError("study-open")
 
 
 @routes.delete("/<study_id>")

@@ -65,7 +65,7 @@ local batch = request.batch
 for _, job in ipairs(request.jobs) do
   each_blob(job.inputs, hold)
   job.institution, job.status, job.created, job.number = institution, 'queued', now, next_number()
-  job.batch, job.study = batch and batch.id, study and study.id
+  job.batch, job.study = batch and batch.id, study and study.id or job.study
   job.lane = (batch and 'batches:' or 'singles:') .. institution
   write('job:' .. job.id, job)
   call('ZADD', 'jobs:' .. institution, job.number, job.id)

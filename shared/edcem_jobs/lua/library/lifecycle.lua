@@ -18,6 +18,9 @@ end
 -- The one way in which a job ends. Only the result outlives it; a model and a study hold their own blobs.
 local function end_job(job, status, failure)
   local key, kept = 'job:' .. job.id, {}
+  if job.study and job.type ~= 'contribution' then
+    release_pool(job)
+  end
   if job.type == 'study' then
     settle_study(job, status)
   end

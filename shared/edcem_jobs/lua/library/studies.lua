@@ -32,12 +32,15 @@ local function contribute(job)
   call('HINCRBY', 'study:' .. job.study, 'revision', 1)
 end
 
-local function settle_study(job, status)
-  local key = 'study:' .. job.study
-  -- Contributors' tables last as long as the study does, and no longer.
+-- Contributors' tables last as long as the study does, not as long as the owner's jobs that read them.
+local function release_pool(job)
   each_blob(job.inputs, release)
   job.inputs = '[]'
   call('HSET', 'job:' .. job.id, 'inputs', job.inputs)
+end
+
+local function settle_study(job, status)
+  local key = 'study:' .. job.study
   if status == 'succeeded' then
     each_blob(job.outputs, hold)
     write(key, {status = 'closed', outputs = job.outputs, model = job.model})
