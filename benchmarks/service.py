@@ -24,7 +24,7 @@ from edcem.files import File
 from edcem_cli.launcher import STAGES
 from tests.running import EDCEM, Site, clean_environment, family, running_site, start_logged, until
 
-BULK, SINGLES, BACKLOG, WAITERS, SOAK = 500, 40, 5000, 200, 10_000
+BULK, BACKLOG, WAITERS, SOAK = 400, 5000, 200, 10_000
 TEXTBOOK, EVALUATING = "textbook build", STAGES[:3]
 _seeds = count()
 
@@ -56,53 +56,68 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def one_by_one(submit: Callable, result: Callable, some: Sequence) -> list:
+    with ThreadPoolExecutor(4) as pool:
+        return list(pool.map(result, list(pool.map(submit, some))))
+
+
+def in_turns(ways: Sequence[Callable], make: Callable, turns: int, pause: float = 0) -> list[list[float]]:
+    """Each way's times on new input. They take turns, so that a busy spell of the machine hits them alike."""
+    times: list[list[float]] = [[] for _ in ways]
+    for _ in range(turns):
+        for way, own in zip(ways, times, strict=True):
+            given = make()
+            time.sleep(pause)
+            own.append(seconds(partial(way, given)))
+    return times
+
+
 def beside_the_textbook(folder: Path) -> Iterator[Row]:
     """Each side is timed from the first request until the client holds every result."""
-    scheme, bulk, singles, warming = scheme_of(60), tables(BULK), tables(SINGLES), tables(40)
-
-    def one_by_one(submit: Callable, result: Callable, some: Sequence) -> list:
-        with ThreadPoolExecutor(4) as pool:
-            return list(pool.map(result, list(pool.map(submit, some))))
-
-    def latency(run: Callable) -> dict[str, float]:
-        """A worker that has just worked answers sooner than one that has gone idle."""
-        busy = [seconds(partial(run, table)) for table in singles]
-        idle = [time.sleep(1.5) or seconds(partial(run, table)) for table in tables(7)]
-        return {"back to back": statistics.median(busy), "after a pause": statistics.median(idle)}
-
-    with running_textbook(folder / "textbook", scheme) as textbook:
-        all_theirs = partial(one_by_one, textbook.submit, partial(textbook.result, pause=0.2))
-        expected = all_theirs(warming)
-        their_rate = BULK / seconds(partial(all_theirs, bulk))
-        their_latency = latency(lambda table: textbook.result(textbook.submit(table)))
-
-    with running_site(folder / "edcem", stages=EVALUATING) as site:
+    scheme = scheme_of(60)
+    with (
+        running_textbook(folder / "textbook", scheme) as textbook,
+        running_site(folder / "edcem", stages=EVALUATING) as site,
+    ):
         client, redis = site.north.client, site.stack.store.redis
 
         def as_a_batch(some: Sequence) -> list:
             batch = client.submit_batch([{"data": table} for table in some], scheme=scheme)
             return [outcome.result.to_dict() for outcome in client.batch_results(batch.id)]
 
-        assert as_a_batch(warming) == expected
+        apart = partial(
+            one_by_one,
+            lambda table: client.submit("evaluation", data=table, scheme=scheme),
+            lambda job: client.result(job.id).to_dict(),
+        )
+        theirs = partial(one_by_one, textbook.submit, partial(textbook.result, pause=0.2))
+        warming = tables(40)
+        assert as_a_batch(warming) == theirs(warming)
+
+        times = in_turns([theirs, as_a_batch, apart], partial(tables, BULK), 2)
+        their_rate, *rates = (BULK / min(own) for own in times)
+        for how, rate, target in zip(("as a batch", "a request each"), rates, (5, None), strict=True):
+            yield Row(f"Jobs in bulk, {how}", "30×60", rate, TEXTBOOK, their_rate, target, "jobs/s", True)
+
+        singly = [
+            lambda table: client.run("evaluation", data=table, scheme=scheme).to_dict(),
+            lambda table: textbook.result(textbook.submit(table)),
+        ]
+        # A worker that has just worked answers sooner than one that has gone idle.
+        for when, turns, pause in (("back to back", 60, 0), ("after a pause", 7, 1.2)):
+            ours, other = map(statistics.median, in_turns(singly, lambda: tables(1)[0], turns, pause))
+            yield Row(f"One job's median latency, {when}", "30×60", ours, TEXTBOOK, other, 2)
+
         before = redis.info()
-        rate = BULK / seconds(partial(as_a_batch, bulk))
-        used = {name: (redis.info()[name] - before[name]) / BULK for name in _REDIS_COSTS}
-        submit = partial(client.submit, "evaluation", scheme=scheme)
-        apart = partial(one_by_one, lambda t: submit(data=t), lambda job: client.result(job.id).to_dict())
-        single_rate = BULK / seconds(partial(apart, tables(BULK)))
-        our_latency = latency(lambda table: client.run("evaluation", data=table, scheme=scheme).to_dict())
+        as_a_batch(tables(BULK))
+        after = redis.info()
 
-    rated = {"unit": "jobs/s", "more_is_better": True}
-    yield Row("Jobs in bulk, as a batch", "30×60", rate, TEXTBOOK, their_rate, 5, **rated)
-    yield Row("Jobs in bulk, a request each", "30×60", single_rate, TEXTBOOK, their_rate, **rated)
-    for when, ours in our_latency.items():
-        yield Row(f"One job's median latency, {when}", "30×60", ours, TEXTBOOK, their_latency[when], 2)
-    yield Row("Redis's CPU for a job in bulk", "30×60", used["used_cpu_sys"] + used["used_cpu_user"])
-    yield Row("Redis's memory for an ended job", "30×60", used["used_memory"] / 1024, unit="kB")
-    yield Row("Bytes sent to Redis for a job", "30×60", used["total_net_input_bytes"] / 1024, unit="kB")
+    def per_job(*names: str) -> float:
+        return sum(after[name] - before[name] for name in names) / BULK
 
-
-_REDIS_COSTS = ("used_cpu_sys", "used_cpu_user", "used_memory", "total_net_input_bytes")
+    yield Row("Redis's CPU for a job in bulk", "30×60", per_job("used_cpu_sys", "used_cpu_user"))
+    yield Row("Redis's memory for an ended job", "30×60", per_job("used_memory") / 1024, unit="kB")
+    yield Row("Bytes sent to Redis for a job", "30×60", per_job("total_net_input_bytes") / 1024, unit="kB")
 
 
 def under_load(folder: Path) -> Iterator[Row]:
@@ -141,22 +156,25 @@ def under_load(folder: Path) -> Iterator[Row]:
 
 def two_training_workers(folder: Path) -> Iterator[Row]:
     """Each worker has one thread. Many clusters make training nearly all of a job."""
-    scheme, times = scheme_of(8, clusters=9, fuzzifier=1.7), []
+    scheme = scheme_of(8, clusters=9, fuzzifier=1.7)
     values = np.random.default_rng(0).lognormal(2, 0.8, (20_000, 8))
     lines = ["id," + ",".join(f"x{at}" for at in range(8))]
     lines += [f"M{item}," + ",".join(map(str, row)) for item, row in enumerate(values.tolist())]
     heavy = File("heavy.csv", "\n".join(lines).encode())
-    for workers in (1, 2):
-        options = {"stages": EVALUATING, "workers": workers, "environment": {"EDCEM_THREADS": "1"}}
-        with running_site(folder / str(workers), **options) as site:
-            _finish(site, site.north.client.submit_files([heavy] * 2, scheme=scheme).id)
-            batch = site.north.client.submit_files([heavy] * 10, scheme=scheme)
-            times.append(seconds(partial(_finish, site, batch.id)))
-    yield Row("10 heavy jobs, two training workers", "20,000×8, 9 clusters", times[1], "one", times[0], 1.8)
 
+    def finish(site: Site, files: Sequence[File]) -> None:
+        client = site.north.client
+        assert client.wait_batch(client.submit_files(files, scheme=scheme).id).status == "succeeded"
 
-def _finish(site: Site, batch_id: str) -> None:
-    assert site.north.client.wait_batch(batch_id).status == "succeeded"
+    options = {"stages": EVALUATING, "environment": {"EDCEM_THREADS": "1"}}
+    with (
+        running_site(folder / "one", workers=1, **options) as one,
+        running_site(folder / "two", workers=2, **options) as two,
+    ):
+        ours, single = map(
+            min, in_turns([partial(finish, two), partial(finish, one)], lambda: [heavy] * 10, 3)
+        )
+    yield Row("10 heavy jobs, two training workers", "20,000×8, 9 clusters", ours, "one", single, 1.8)
 
 
 def memory_over_jobs(folder: Path, jobs: int = SOAK) -> Iterator[Row]:
