@@ -1,4 +1,4 @@
-"""Ranges as people type them: bands of points, "<10=5; 10~20=3; >20=1", and the condition of a veto."""
+"""Ranges as people type them: bands of points, "<10=5; 10~20=3; >20=1", tiers, and a veto's condition."""
 
 import math
 import re
@@ -25,6 +25,7 @@ _BOUND = re.compile(r"x?([<≤>≥])(.+)")
 _BETWEEN = re.compile(r"(.+?)([<≤])x([<≤])(.+)")
 _RANGE = re.compile(r"(>?)(.*?[^e])(?:[~至到-]|to)(<?)(.+)")
 _BRACKETS = re.compile(r"([\[(])(.+),(.+)([\])])")
+_IN_WORDS = re.compile(r"(\d.*?)[及或]?以([上下])")
 _THE_REST = frozenset(["其他", "其它", "其余", "other", "others", "otherwise", "else", "any"])
 _MOST_BANDS = 100
 
@@ -123,6 +124,22 @@ def write_bands(bands: Sequence[Mapping[str, Any]], rest: str) -> str:
     return "; ".join(parts)
 
 
+def read_totals(text: str, decimal_comma: bool) -> tuple[float, float]:
+    """The ends of a tier such as 70, ≥70, 60~69 or 60分以下. An open one is infinite."""
+    key = fold(text).lstrip("=")
+    if found := _IN_WORDS.fullmatch(key):
+        key = ("≥" if found[2] == "上" else "<") + found[1]
+    span = read_span(f"≥{key}" if amount(key, decimal_comma) else key, decimal_comma)
+    if span is None or span.low[1] or span.low >= span.high or span.unit not in ("", "分"):
+        raise NotationError(
+            Text(
+                "A tier includes its least total. Write it as in: ≥70, 60~69 or <60.",
+                "推荐分级应包含其最低总分，请仿照“≥70”、“60~69”或“<60”填写。",
+            )
+        )
+    return span.low[0], span.high[0]
+
+
 def read_condition(text: str, decimal_comma: bool) -> dict[str, Any]:
     """The labels that veto an item, or bounds such as >5."""
     veto: dict[str, Any] = {}
@@ -132,7 +149,7 @@ def read_condition(text: str, decimal_comma: bool) -> dict[str, Any]:
             veto["above"] = span.low[0]
         elif span and span.low == _LOWEST and not span.high[1]:
             veto["below"] = span.high[0]
-        elif (span is None and not fold(part).startswith(tuple("<>≤≥="))) or fold(part) in _THE_REST:
+        elif (span is None and not _like_a_bound(part)) or fold(part) in _THE_REST:
             veto.setdefault("is", []).append(unquote(part))
         else:
             raise NotationError(
@@ -145,8 +162,15 @@ def read_condition(text: str, decimal_comma: bool) -> dict[str, Any]:
     return veto
 
 
+def _like_a_bound(text: str) -> bool:
+    return fold(text).startswith(tuple("<>≤≥=")) or bool(_IN_WORDS.fullmatch(fold(text)))
+
+
 def write_condition(veto: Mapping[str, Any]) -> str:
     labels = [veto["is"]] if isinstance(veto.get("is"), str) else veto.get("is", [])
-    parts = [label if label.isalnum() and not read_span(label, False) else quote(label) for label in labels]
+    parts = [
+        label if label.isalnum() and not (read_span(label, False) or _like_a_bound(label)) else quote(label)
+        for label in labels
+    ]
     parts += [sign + write_number(veto[key]) for sign, key in ((">", "above"), ("<", "below")) if key in veto]
     return "; ".join(parts) or quote("")

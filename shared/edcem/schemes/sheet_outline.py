@@ -65,6 +65,8 @@ class Outline:
                 and not self._scores(line)
             ):
                 self.settings.append(used)
+            elif key := self._rule_above(used[0]):
+                self.settings.append([key, *used])
             elif row > heading.rows.start and not self._is_aside(line, used):
                 in_table = True
                 self._add(row, line)
@@ -74,6 +76,16 @@ class Outline:
 
     def refuse(self, cell: Cell, code: str, text: Text, path: str | None = None) -> None:
         self.problems.append(Problem(code, text, self.place(cell.row, cell.column, path)))
+
+    def _rule_above(self, cell: Cell) -> Cell | None:
+        """Like a parent's name, the word before several vetoes or tiers may be merged or left blank."""
+        if not self.settings:
+            return None
+        above = self.settings[-1][0]
+        key = is_setting(above.text)
+        if key in ("vetoes", "tiers") and above.row == cell.row - 1 and above.column < cell.column:
+            return Cell(key, cell.row, above.column)
+        return None
 
     def _scores(self, line: list[str]) -> bool:
         keys = self.heading.keys

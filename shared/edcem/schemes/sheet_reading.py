@@ -1,5 +1,6 @@
 """A scheme sheet as the plain data that YAML would give, with the cell that each value came from."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from edcem.files import File
 from edcem.language import Text, listed, quoted
 from edcem.problems import InputError, Place, Problem
 from edcem.schemes import notation
-from edcem.schemes.bands import read_condition
+from edcem.schemes.bands import read_condition, read_totals
 from edcem.schemes.draft import Draft, Fields
 from edcem.schemes.notation import NotationError
 from edcem.schemes.sheet_heading import SEARCHED_ROWS, SheetHeading, find_heading, is_scheme
@@ -24,6 +25,11 @@ from edcem.tables.limits import too_large
 from edcem.tables.names import nearest
 
 _MOST_ROWS = 10 * MOST_CRITERIA
+_RULE_CELLS = {"vetoes": 3, "tiers": 2}
+_ONE_RULE = Text(
+    "A row holds one veto (column, condition, reason) or one tier (name, totals). Move this cell.",
+    "每行只能填写一条否决条件（列名、条件、原因）或一个推荐分级（名称、总分）。请移走此单元格的内容。",
+)
 NO_SHEET = Text(
     "A scheme sheet has a row of headings such as Level 1, Weight, Level 2, Weight, Kind, Direction, Labels.",
     "评价方案表应有一行表头，如：一级指标、权重、二级指标、权重、类型、方向、等级。",
@@ -64,6 +70,7 @@ class _Reader:
     def __init__(self, grid: Grid, heading: SheetHeading) -> None:
         self.outline, self.heading, self.comma = Outline(grid, heading), heading, grid.decimal_comma
         self.cells: dict[str, Cell] = {}  # by path
+        self.tier_ends: dict[Cell, tuple[float, float]] = {}
 
     def draft(self) -> Draft:
         outline = self.outline
@@ -134,12 +141,14 @@ class _Reader:
             assert key
             if inline := re.split("[:：]", first.text, maxsplit=1)[1:2]:
                 values = [replace(first, text=inline[0].strip()), *values] if inline[0].strip() else values
-            path = f"{key}[{len(fields.get(key, ()))}]" if key in ("vetoes", "tiers") else key
+            path = f"{key}[{len(fields.get(key, ()))}]" if key in _RULE_CELLS else key
             self.cells[path] = values[0] if values else replace(first, column=first.column + 1)
             if not values:
                 continue
             try:
-                if key in ("vetoes", "tiers"):
+                if key in _RULE_CELLS:
+                    if extra := values[_RULE_CELLS[key] :]:
+                        self.outline.refuse(extra[0], "bad-value", _ONE_RULE)
                     rule = self._veto(values) if key == "vetoes" else self._tier(values, path)
                     fields.setdefault(key, []).append(rule)
                 elif key in fields:
@@ -148,9 +157,24 @@ class _Reader:
                 else:
                     fields[key] = self._setting(key, values)
             except NotationError as error:
-                self.outline.refuse(values[0], "bad-value", error.text)
+                at_fault = values[:2][-1] if key in _RULE_CELLS else values[0]
+                self.outline.refuse(at_fault, "bad-value", error.text)
         self._misspelt_settings()
+        self._disjoint_tiers()
         return fields
+
+    def _disjoint_tiers(self) -> None:
+        """Only a tier's least total is kept, so an end that it states must be where the next one starts."""
+        starts = [low for low, _ in self.tier_ends.values()]
+        for cell, (low, high) in self.tier_ends.items():
+            above = min((start for start in starts if start > low), default=100)
+            if high != math.inf and not high <= above <= high + 1:
+                text = Text(
+                    f"This tier ends at {high:g}, but must reach to {above:g}: tiers leave no total out, and "
+                    "do not overlap.",
+                    f"该级止于 {high:g} 分，但应衔接到 {above:g} 分：各级之间不能有空缺或重叠。",
+                )
+                self.outline.refuse(cell, "bad-value", text)
 
     def _misspelt_settings(self) -> None:
         words = [
@@ -181,7 +205,14 @@ class _Reader:
         return choose(key, text) if key in CHOICES else notation.read_number(text, self.comma)
 
     def _veto(self, values: Sequence[Cell]) -> Fields:
-        condition = read_condition(values[1].text, self.comma) if values[1:] else {}
+        if not values[1:]:
+            raise NotationError(
+                Text(
+                    "Beside the column, write what vetoes an item, such as yes or >5.",
+                    "请在列名右侧填写否决条件，如“是”或“>5”。",
+                )
+            )
+        condition = read_condition(values[1].text, self.comma)
         reason = {"reason": values[2].text} if values[2:] else {}
         return {"column": notation.read_header(values[0].text), **condition, **reason}
 
@@ -189,10 +220,8 @@ class _Reader:
         if not values[1:]:
             return {"name": values[0].text}
         self.cells[f"{path}.from"] = values[1]
-        return {
-            "name": values[0].text,
-            "from": notation.read_number(values[1].text.lstrip("≥>="), self.comma, ("", "分")),
-        }
+        least, _ = self.tier_ends[values[1]] = read_totals(values[1].text, self.comma)
+        return {"name": values[0].text} | ({"from": least} if math.isfinite(least) else {})
 
     def _locate(self, problem: Problem) -> Problem:
         path = whole = problem.place.path or ""

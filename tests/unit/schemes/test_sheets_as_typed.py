@@ -228,9 +228,45 @@ def test_settings_go_above_or_below_the_table():
     assert scheme.tiers == (Tier("推荐", 70), Tier("不推荐", float("-inf")))
 
 
-@pytest.mark.parametrize("condition", ["≥5", "1~5", ">五"])
+@pytest.mark.parametrize("above", [True, False])
+def test_the_word_before_several_rules_may_be_written_once(above):
+    rules = "一票否决|撤市|是\n|发生率|>0.5\n推荐分级|推荐|≥70\n|不推荐"
+    scheme = read(rules + PAPER if above else PAPER + rules)
+    assert scheme.vetoes == (Veto(("撤市",), ("是",)), Veto(("发生率",), above=0.5))
+    assert scheme.tiers == (Tier("推荐", 70), Tier("不推荐", float("-inf")))
+
+
+@pytest.mark.parametrize(
+    ("rule", "cell"),
+    [("推荐分级|好|≥70|中|≥60", "D6"), ("一票否决|撤市|是|已撤市|费用|>9", "E6"), ("一票否决|撤市", "B6")],
+)
+def test_a_row_holds_one_whole_rule(rule, cell):
+    assert faults(refusal(PAPER + rule)) == [("bad-value", cell)]
+
+
+def tiered(*totals):
+    return PAPER + "\n".join(f"推荐分级|{name}|{text}" for name, text in zip("好中差", totals, strict=True))
+
+
+@pytest.mark.parametrize(
+    "totals",
+    [("≥70", "60~70", "<60"), ("70分及以上", "60～69分", "60分以下"), ("70~100", "60≤x<70", "≤59")],
+)
+def test_tiers_may_be_written_as_ranges(totals):
+    assert read(tiered(*totals)).tiers == (Tier("好", 70), Tier("中", 60), Tier("差", float("-inf")))
+
+
+@pytest.mark.parametrize(
+    ("totals", "cell"),
+    [((">70", "≥60", "<60"), "C6"), (("≥70", "60~75", "<60"), "C7"), (("≥70", "≥60", "<45"), "C8")],
+)
+def test_tiers_that_would_be_applied_otherwise_than_written_are_refused(totals, cell):
+    assert faults(refusal(tiered(*totals))) == [("bad-value", cell)]
+
+
+@pytest.mark.parametrize("condition", ["≥5", "1~5", ">五", "5以上", "5元及以下"])
 def test_a_veto_that_is_no_plain_bound_is_not_taken_for_a_label(condition):
-    assert faults(refusal(f"{PAPER}一票否决|费用|{condition}")) == [("bad-value", "B6")]
+    assert faults(refusal(f"{PAPER}一票否决|费用|{condition}")) == [("bad-value", "C6")]
 
 
 def test_a_number_in_one_name_among_many_is_no_weight():
