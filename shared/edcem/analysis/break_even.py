@@ -38,7 +38,8 @@ def break_evens(contest: Contest) -> Iterator[BreakEven]:
         own = np.array([np.nan_to_num(scores[at]), ~np.isnan(scores[at])])
         rest = ((before[:, at - 1] if at else 0) + (after[:, at + 1] if at + 1 < len(nodes) else 0)) / others
         below, above = (_crossing(contest, own, np.asarray(rest), weight, way) for way in (-1, 1))
-        yield BreakEven(criterion.name, weight, *below, *above, _text(criterion.name, weight, below, above))
+        text = _text(criterion.name, weight, below, above) + contest.caveat([below[1], above[1]])
+        yield BreakEven(criterion.name, weight, *below, *above, text)
 
 
 def _crossing(

@@ -6,8 +6,6 @@ from edcem.analysis.contests import Contest
 from edcem.analysis.intervals import Outcomes
 from edcem.analysis.wording import NOTHING, chance, named, points
 from edcem.arrays import Integers
-from edcem.evaluation.result import MOST_ON_GAPS
-from edcem.evaluation.totals import TIE
 from edcem.language import Text, quoted
 
 SURE = 0.95  # one item leads another if it beats it in this part of the draws
@@ -29,10 +27,7 @@ def conclude(contest: Contest, outcomes: Outcomes | None) -> Text:
     else:
         front = np.flatnonzero((outcomes.beaten_by_leader < SURE) | (contest.ranks == 1))
         text = _by_draws(contest, outcomes, front) + _favourite(contest, outcomes)
-    if len(thin := front[contest.result.on_gaps[contest.items[front]] > MOST_ON_GAPS + TIE]):
-        names = _names(contest, thin)
-        text += Text(f"The evidence for {names.en} is insufficient.", f"{names.zh}证据不足。")
-    return text
+    return text + contest.caveat(contest.ids(front.tolist()))
 
 
 def _names(contest: Contest, places: Integers) -> Text:
@@ -59,7 +54,9 @@ def _by_draws(contest: Contest, outcomes: Outcomes, front: Integers) -> Text:
             f"{leader.zh}明显领先于其他各药品，模拟中排名第一的概率为 {odds}。",
         )
     both, rivals = _names(contest, front), _names(contest, front[1:])
-    if len(front) == 2:
+    if (contest.ranks[front] == 1).all() and len(front) > 2:
+        text = Text(f"{both.en} tie for first place", f"{both.zh}并列第一")
+    elif len(front) == 2:
         text = Text(f"{both.en} cannot be told apart", f"{both.zh}难分高下")
     else:
         verb = (

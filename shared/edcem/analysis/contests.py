@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from edcem.analysis.wording import insufficient
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.curves import Curves
 from edcem.evaluation.merging import indicator_values
@@ -14,6 +15,7 @@ from edcem.evaluation.result import Evaluation
 from edcem.evaluation.scheme import Scheme
 from edcem.evaluation.totals import Hierarchy
 from edcem.evaluation.training import train
+from edcem.language import Text
 from edcem.tables.names import fold
 
 
@@ -70,6 +72,14 @@ class Contest:
         with np.errstate(invalid="ignore"):
             means: Floats = np.nansum(self.scores, axis=1) / (~np.isnan(self.scores)).sum(axis=1)
         return means
+
+    @cached_property
+    def _thin(self) -> frozenset[str]:
+        return frozenset(self.ids(np.flatnonzero(self.result.insufficient[self.items]).tolist()))
+
+    def caveat(self, ids: Iterable[str | None]) -> Text:
+        """Says which of these have insufficient evidence, if any has."""
+        return insufficient([name for name in dict.fromkeys(ids) if name and name in self._thin])
 
     def id(self, place: int | np.integer) -> str:
         return self.result.ids[int(self.items[place])]

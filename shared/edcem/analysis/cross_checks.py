@@ -10,6 +10,7 @@ import numpy as np
 
 from edcem.analysis.contests import Contest
 from edcem.analysis.findings import CrossCheck, CrossChecks
+from edcem.analysis.ranks import mean_ranks, spearman
 from edcem.analysis.wording import named
 from edcem.arrays import Floats, Mask
 from edcem.evaluation.totals import rank
@@ -50,19 +51,6 @@ METHODS: dict[str, tuple[Text, Callable[[Floats, Floats, Mask], Floats]]] = {
 }
 
 
-def mean_ranks(values: np.ndarray) -> Floats:
-    _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks: Floats = (counts.cumsum() - (counts - 1) / 2)[codes]
-    return ranks
-
-
-def spearman(one: np.ndarray, other: np.ndarray) -> float | None:
-    """With ties sharing their mean rank. None for fewer than three, or if either side is all one tie."""
-    x, y = (mean_ranks(side) - (len(one) + 1) / 2 for side in (one, other))
-    spread = np.sqrt((x * x).sum() * (y * y).sum())
-    return float(np.clip((x * y).sum() / spread, -1, 1)) if len(one) > 2 and spread else None
-
-
 def other_scores(contest: Contest) -> dict[str, Floats]:
     """By method, from filled and merged values. Fixed points count as points, an open gap as the worst."""
     values, indicators = contest.values.copy(), contest.scheme.indicators
@@ -84,9 +72,11 @@ def cross_check(contest: Contest, scores: Mapping[str, Floats]) -> CrossChecks:
     for key, (name, _) in METHODS.items():
         ranks = rank(scores[key])
         front = np.flatnonzero(ranks == 1)
-        leaders, same = tuple(contest.ids(front[:_MOST_LEADERS].tolist())), bool(contest.ranks[front[0]] == 1)
+        leaders = tuple(contest.ids(front[:_MOST_LEADERS].tolist()))
+        same = np.array_equal(ranks == 1, contest.ranks == 1)
         checks.append(CrossCheck(key, name, spearman(contest.ranks, ranks), leaders, same))
-    return CrossChecks(_verdict(checks), tuple(checks))
+    others = (name for check in checks if not check.same_leader for name in check.leaders)
+    return CrossChecks(_verdict(checks) + contest.caveat(others), tuple(checks))
 
 
 def _rows(values: Floats, weights: Floats, higher: Mask) -> Iterator[tuple[Mask, Floats, Floats]]:

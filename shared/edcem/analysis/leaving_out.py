@@ -94,7 +94,7 @@ def _removal(contest: Contest, place: int) -> Removal | None:
             f"{who.en} then {'leads' if alone else 'shares the lead'}.",
             f"{who.zh}{'升至' if alone else '并列'}第一。",
         )
-    return Removal(contest.id(place), moved, largest, leader, text)
+    return Removal(contest.id(place), moved, largest, leader, text + contest.caveat([leader]))
 
 
 def _verdict(items: int, tried: int, removals: list[Removal]) -> Text:

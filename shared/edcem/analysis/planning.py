@@ -97,9 +97,10 @@ def _ways(spread: float, frozen: bool, drawn: Sequence[Text]) -> dict[Doubt, Tex
             "对参与排名的药品作有放回抽样，用样本重新训练评分曲线，再为全部药品评分。",
         ),
         "gaps": Text(
-            "Each gap takes a value that another item reported in that column, "
-            "and the curves are trained again.",
-            "每个缺失值随机取其他药品在该列的报告值，并重新训练评分曲线。",
+            "Each gap takes a value that another item reported in that column (any possible value, if fewer "
+            "than two did), and any learned curves are trained again.",
+            "每个缺失值随机取其他药品在该列的报告值（报告值不足 2 个时取任一可能值）；"
+            "如有评分曲线，则重新训练。",
         ),
         "together": Text(
             f"All at once: {', '.join(name.en.lower() for name in drawn)}.",

@@ -8,7 +8,7 @@ import numpy as np
 from edcem.analysis.contests import Contest, item_weights
 from edcem.analysis.findings import Comparison, Difference, Doubt, Explanation, Lift, Line
 from edcem.analysis.lifting import find_lifts
-from edcem.analysis.wording import NOTHING, chance, named, points, typed_cells
+from edcem.analysis.wording import NOTHING, chance, insufficient, named, points, typed_cells
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.result import MOST_ON_GAPS, Evaluation
 from edcem.evaluation.totals import TIE, Hierarchy
@@ -109,6 +109,7 @@ def comparison(
         else Text(f"{a.en} and {b.en} have the same total.", f"{a.zh}与{b.zh}总分相同。")
     )
     text += _gains(ahead, differences, sign) + _gains(behind, differences, -sign)
+    text += _not_merit(result, hierarchy, [first, second], apart)
     stratum = result.prepared.observations.stratum
     if "together" in chances:
         odds = chance(chances["together"] if sign > 0 else 1 - chances["together"])
@@ -124,12 +125,29 @@ def comparison(
         if not result.ranks[item]:
             text += Text(f"{name.en} is not ranked.", f"{name.zh}不参与排名。")
         elif result.on_gaps[item] > MOST_ON_GAPS + TIE:
-            text += Text(f"The evidence for {name.en} is insufficient.", f"{name.zh}证据不足。")
+            text += insufficient([result.ids[item]])
     return Comparison(result.ids[first], result.ids[second], gap, differences, dict(chances), text)
 
 
 def known(number: float) -> float | None:
     return None if np.isnan(number) else float(number)
+
+
+def _not_merit(result: Evaluation, hierarchy: Hierarchy, pair: list[int], apart: Floats) -> Text:
+    """The differences that come from a gap, or from an indicator that applies to only one of the two."""
+    indicators, text = result.scheme.indicators, NOTHING
+    filled = np.unique(hierarchy.owners[result.prepared.indicators.filled[:, pair].any(axis=1)])
+    if gaps := [indicators[at].name for at in filled.tolist() if abs(apart[at]) > TIE]:
+        names = named(gaps)
+        text += Text(f"The difference on {names.en} rests on a gap.", f"{names.zh}上的分差涉及缺失值。")
+    void = np.isnan(result.indicator_scores[:, pair])
+    if uneven := [indicators[at].name for at in np.flatnonzero(void[:, 0] != void[:, 1]).tolist()]:
+        names = named(uneven)
+        text += Text(
+            f"Only one of them is scored on {names.en}, so part of these differences is one of weights.",
+            f"{names.zh}仅适用于其中一方，因此上述分差有一部分来自权重的转移。",
+        )
+    return text
 
 
 def _gains(name: Text, differences: Sequence[Difference], sign: int) -> Text:

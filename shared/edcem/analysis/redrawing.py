@@ -114,8 +114,11 @@ def _holes(contest: Contest) -> Iterator[_Holes]:
         own = len(fields) == 1 and isinstance(scheme.indicators[position].source, Column)
         if contest.frozen and own and len(centres := curves.centres[curves.part(position)]):
             yield _Holes(fields, places, centres[None], curves.shares[curves.part(position)].cumsum()[:-1])
-        elif (reported := ~np.isnan(values[fields[0]])).any():
-            yield _Holes(fields, places, values[fields][:, reported], None)
-        elif ladder := ladder_of(contest, fields):
+            continue
+        reported = ~np.isnan(values[fields[0]])
+        # A lone donor would make a gap as certain as a reported value.
+        if reported.sum() < 2 and (ladder := ladder_of(contest, fields)):
             donors = ladder.numbers(ladder.spread(_STAND_INS))
             yield _Holes(fields, places, np.broadcast_to(donors, (len(fields), donors.shape[1])), None)
+        elif reported.any():
+            yield _Holes(fields, places, values[fields][:, reported], None)

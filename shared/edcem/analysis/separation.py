@@ -14,6 +14,7 @@ from edcem.evaluation.curves import score_values
 from edcem.evaluation.scheme import Indicator
 from edcem.evaluation.training import learn_curves
 from edcem.language import Text, quoted
+from edcem.schemes.vocabulary import CHOICES, HEADINGS
 
 _MOST_POINTS = 200
 _TRIVIAL = 0.05  # a range, as a part of the values
@@ -110,11 +111,12 @@ def _trivial(facts: IndicatorFacts, values: Floats, scores: Floats) -> Advice | 
     )
     name, span = quoted(facts.name), f"{np.ptp(scores):.0f}"
     least, most = _shown(low, facts), _shown(high, facts)
+    change = _setting("resolution", step)
     text = Text(
         f"{name.en} runs only from {least} to {most}, yet its scores differ by {span} points. If so small a "
-        f"difference does not matter, set `resolution: {step:g}`, or whatever is the smallest that does.",
+        f"difference does not matter, set {change.en}, or whatever is the smallest that does.",
         f"{name.zh}仅在 {least} 至 {most} 之间，得分却相差 {span} 分。若这样的差异没有实际意义，"
-        f"可设置 `resolution: {step:g}`（有意义的最小差值）。",
+        f"可在评价方案中将{change.zh}，或另定有意义的最小差值。",
     )
     return Advice("trivial", {"resolution": step}, text)
 
@@ -152,25 +154,35 @@ def _flattened(contest: Contest, position: int, facts: IndicatorFacts, reported:
     enough = max(2 * span, _FLAT * by_rank)
     better = _span(contest, indicator, np.where(reported, column, np.nan), ends)
     if better >= enough and not contest.frozen:
+        change = _setting("gaps", "zero")
         offer = Text(
-            "The outliers are its filled gaps. With `gaps: zero` those stay out of training, "
+            f"The outliers are its filled gaps. Set {change.en}: those then stay out of training, "
             f"and the difference would be {points(better)}.",
-            f"这些极端值来自缺失值的填补。设置 `gaps: zero` 使其不参与训练，可拉开到 {points(better)} 分。",
+            f"这些极端值来自缺失值的填补。在评价方案中将{change.zh}，使其不参与训练，"
+            f"可拉开到 {points(better)} 分。",
         )
         return Advice("flattened", {"gaps": "zero"}, text + offer)
     better = _span(contest, replace(indicator, transform="log"), column, ends)
     negative = (contest.result.prepared.observations.values[contest.hierarchy.owners == position] < 0).any()
     if negative or better < enough:
+        change = _setting("kind", "discrete")
         check = Text(
-            "Check the extreme values. If they are right, `kind: discrete` scores by rank alone.",
-            "请核对极端值；若确实无误，可设置 `kind: discrete`，仅按位次评分。",
+            f"Check the extreme values. If they are right, set {change.en}, which scores by rank alone.",
+            f"请核对极端值；若确实无误，可在评价方案中将{change.zh}，仅按位次评分。",
         )
         return Advice("flattened", {"kind": "discrete"}, text + check)
+    change = _setting("transform", "log")
     offer = Text(
-        f"With `transform: log` they would differ by {points(better)}.",
-        f"设置 `transform: log` 后可拉开到 {points(better)} 分。",
+        f"Set {change.en}, and they would differ by {points(better)}.",
+        f"在评价方案中将{change.zh}，可拉开到 {points(better)} 分。",
     )
     return Advice("flattened", {"transform": "log"}, text + offer)
+
+
+def _setting(key: str, value: str | float) -> Text:
+    """In the words of a scheme sheet, whose English is also that of YAML."""
+    word = CHOICES[key][value] if isinstance(value, str) else Text(f"{value:g}", f"{value:g}")
+    return Text(f'the scheme\'s {key} to "{word.en}"', f"“{HEADINGS[key].zh}”设为“{word.zh}”")
 
 
 def _span(contest: Contest, indicator: Indicator, training: Floats, ends: Floats) -> float:

@@ -21,6 +21,12 @@ def named(names: Sequence[str], most: int = 4, total: int = 0) -> Text:
     return Text(f"{first.en} and {last.en}", f"{first.zh}和{last.zh}")
 
 
+def insufficient(names: Sequence[str]) -> Text:
+    """Follows a sentence that gives these items a rank."""
+    who = named(names)
+    return Text(f"The evidence for {who.en} is insufficient.", f"{who.zh}证据不足。") if names else NOTHING
+
+
 def chance(part: float) -> str:
     """A whole percentage that reads 0% or 100% only if it is."""
     return "<1%" if 0 < part < 0.01 else ">99%" if 0.99 < part < 1 else f"{part:.0%}"

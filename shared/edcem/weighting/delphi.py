@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from edcem.analysis.ranks import mean_ranks
 from edcem.arrays import Floats
 
 
@@ -32,8 +33,8 @@ def concordance(ratings: Floats) -> Concordance | None:
     experts, criteria = complete.shape
     sums, ties = np.zeros(criteria), 0.0
     for row in complete:
-        _, which, counts = np.unique(row, return_inverse=True, return_counts=True)
-        sums += (np.cumsum(counts) - (counts - 1) / 2)[which]
+        counts = np.unique(row, return_counts=True)[1]
+        sums += mean_ranks(row)
         ties += float((counts**3 - counts).sum())
     most = experts**2 * (criteria**3 - criteria) - experts * ties
     if experts < 2 or most <= 0:

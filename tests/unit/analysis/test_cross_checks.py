@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from edcem.analysis.api import analyse
-from edcem.analysis.cross_checks import spearman
+from edcem.analysis.ranks import spearman
 from tests.unit.analysis.tables import NA, number, plain
 
 

@@ -157,7 +157,7 @@ def test_intervals_are_the_fifth_and_ninety_fifth_percentiles_of_the_draws(draws
     [
         ({"x": [9, 8, 1], "y": [8, 9, 1]}, '"A" and "B" cannot be told apart; both lead "C".'),
         ({"x": [9, 5, 1], "y": [9, 5, 1]}, '"A" is clearly ahead of every other item: it is first in'),
-        ({"x": [1, 1, 1]}, '"A" shares first place, and cannot be told apart from "B" and "C".'),
+        ({"x": [1, 1, 1]}, '"A", "B" and "C" tie for first place.'),
         ({"x": [3]}, '"A" is the only ranked item, with 50.00 points.'),
     ],
 )
