@@ -1,5 +1,7 @@
 import re
+from io import BytesIO
 
+import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -201,3 +203,26 @@ def test_any_shape_of_table_gives_a_report_that_ranks_every_item(items, indicato
     found = report(result, form)
     assert sorted(row["Medicine"].split()[0] for row in found.table("Ranking")) == sorted(result.ids)
     assert not re.search(r"\b(nan|None|inf)\b", "\n".join(found.paragraphs) if form == "xlsx" else found.text)
+
+
+def test_a_points_table_is_not_said_to_be_modelled_and_its_vetoes_are_stated():
+    scheme = {
+        "id": "id",
+        "criteria": [{"name": "grade", "points": {"I": 3, "II": 1}}],
+        "vetoes": [{"column": "price", "above": 90, "reason": "Too dear"}],
+    }
+    rows = [{"id": "A", "grade": "I", "price": 1}, {"id": "B", "grade": None, "price": 2}]
+    text = report(edcem.evaluate(rows, scheme), "html").text
+    assert "EDCEM-CPM" not in text
+    assert "training value" not in text
+    assert "a missing value got the fewest points" in text
+    assert '"price > 90" (Too dear)' in text
+
+
+def test_a_word_report_has_contents_that_link_to_each_heading(result):
+    file = evaluation_report(result, ReportOptions("docx", "zh"), QUICK)
+    body = docx.Document(BytesIO(file.content)).element.body
+    links = body.xpath("w:sdt//w:hyperlink")
+    headings = body.xpath("w:p[starts-with(w:pPr/w:pStyle/@w:val, 'Heading')]")
+    assert [link.text for link in links] == [heading.text for heading in headings]
+    assert body.xpath("w:sdt//w:hyperlink/@w:anchor") == body.xpath("w:p/w:bookmarkStart/@w:name")

@@ -56,7 +56,8 @@ def evaluation_outline(standing: Standing, options: ReportOptions) -> Outline:
         *frame.provenance(result.model.id, result.prepared.observations.fingerprint),
     ]
     title = options.title or shortened(scheme.name, 100)
-    subtitle = _KIND if title else Text("By the EDCEM-CPM model", "基于 EDCEM-CPM 模型")
+    basis = process.basis(scheme)
+    subtitle = _KIND if title else Text(f"By {basis.en}", f"基于{basis.zh}")
     return Outline(options.language, title or _KIND, subtitle, facts, blocks)
 
 
@@ -77,10 +78,10 @@ def _scope(standing: Standing) -> Text:
 
 
 def _summary(standing: Standing, scope: Text) -> Iterator[Block]:
-    count = len(standing.result.ids)
+    count, basis = len(standing.result.ids), process.basis(standing.result.scheme)
     done = Text(
-        f"This report evaluates {counted(count, 'medicine')} on {scope.en}, by the EDCEM-CPM model.",
-        f"本报告采用 EDCEM-CPM 模型，从{scope.zh}评价 {count:,} 个药品。",
+        f"This report evaluates {counted(count, 'medicine')} on {scope.en}, by {basis.en}.",
+        f"本报告采用{basis.zh}，从{scope.zh}评价 {count:,} 个药品。",
     )
     yield Paragraph(joined([done, _exceptions(standing), process.meaning(standing.result.scheme)]))
     if standing.paged and standing.ranked:

@@ -1,19 +1,20 @@
 """How the evaluation was done: the criteria, the methods paragraph, and what the model learned."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from edcem.analysis.findings import IndicatorFacts
 from edcem.evaluation.result import Evaluation
-from edcem.evaluation.scheme import Band, Indicator, Merge, Scheme
+from edcem.evaluation.scheme import Band, Indicator, Merge, Scheme, Veto
 from edcem.language import Text, quoted
 from edcem.reports.content import frame
 from edcem.reports.content.standing import INDICATOR, SCORE, Standing
 from edcem.reports.content.values import value_text
 from edcem.reports.outline import Block, Cell, Column, Heading, Paragraph, Table
-from edcem.reports.wording import COMMA, SEMICOLON, Words, counted, joined
+from edcem.reports.wording import COMMA, SEMICOLON, Words, counted, joined, shortened
 
 _MOST_LABELS, _MOST_CENTRES = 12, {True: 600, False: 100_000}
 _OPERATIONS = {
@@ -34,8 +35,19 @@ _PAPER = Text(
 )
 
 
+def learns(scheme: Scheme) -> bool:
+    return not all(one.out_of for one in scheme.indicators)
+
+
+def basis(scheme: Scheme) -> Text:
+    """In Chinese it follows a verb, so it brings its own space."""
+    if learns(scheme):
+        return Text("the EDCEM-CPM model", " EDCEM-CPM 模型")
+    return Text("fixed points", "固定分值评分法")
+
+
 def meaning(scheme: Scheme) -> Text:
-    if all(one.out_of for one in scheme.indicators):
+    if not learns(scheme):
         return Text(
             "Every score here is the scheme's fixed points, as a percentage of full marks.",
             "本方案各指标均采用固定分值，得分为所得分值占满分的百分比。",
@@ -72,7 +84,7 @@ def blocks(standing: Standing) -> Iterator[Block]:
         ),
     )
     if scheme.vetoes:
-        vetoes = joined((quoted(veto.describe(), 200) for veto in scheme.vetoes), SEMICOLON)
+        vetoes = joined(map(_veto, scheme.vetoes), SEMICOLON)
         yield Paragraph(Text(f"These veto a medicine: {vetoes.en}.", f"一票否决条件：{vetoes.zh}。"))
     if scheme.tiers:
         rest = Text("the rest", "其余")
@@ -96,6 +108,12 @@ def blocks(standing: Standing) -> Iterator[Block]:
         yield Table(
             Text("Simulations", "模拟设置"), columns, Text(f"The seed is {seed}.", f"随机种子为 {seed}。")
         )
+
+
+def _veto(veto: Veto) -> Text:
+    rule = quoted(replace(veto, reason=None).describe(), 200)
+    why = shortened(veto.reason or "", 200)
+    return Text(f"{rule.en} ({why})", f"{rule.zh}（{why}）") if why else rule
 
 
 def _rule(indicator: Indicator, facts: IndicatorFacts) -> Text:
@@ -146,13 +164,18 @@ def _merge(merge: Merge) -> Text:
 def _methods(standing: Standing) -> Iterator[Text]:
     result, scheme = standing.result, standing.result.scheme
     trained = sum(curves.items for curves in result.model.curves)
-    yield Text(
+    by_points = Text(
+        f"Medicines were scored with {frame.SOFTWARE}, by the scheme's fixed points.",
+        f"使用 {frame.SOFTWARE}，按评价方案规定的固定分值进行评价。",
+    )
+    by_model = Text(
         f"Medicines were evaluated with {frame.SOFTWARE}, which follows the steps of the EDCEM-CPM model "
         f"({_PAPER.en}). Its formulas are a reconstruction from that paper's prose, with additions of its "
         "own, and are not claimed to reproduce the authors' scores.",
         f"使用 {frame.SOFTWARE}，按 EDCEM-CPM 模型（{_PAPER.zh}）的步骤进行评价。"
         "所用公式系依据该文的文字描述重构，并有所补充，不保证复现原作者的评分。",
     )
+    yield by_model if learns(scheme) else by_points
     yield from _gap_methods(result)
     if learned := [one for one in scheme.indicators if not one.out_of]:
         yield Text(
@@ -193,13 +216,12 @@ def _methods(standing: Standing) -> Iterator[Text]:
         "total.",
         "按评价方案的权重逐级加权求和得到总分，并据此排名。",
     )
+    done = Text("training and ranking", "训练和排名") if learned else Text("ranking", "排名")
     if scheme.within:
         name = quoted(scheme.within[-1])
-        yield Text(f"Each class of {name.en} was trained and ranked apart.", f"按{name.zh}分类别训练和排名。")
+        yield Text(f"Each class of {name.en} had its own {done.en}.", f"按{name.zh}分类别{done.zh}。")
     if scheme.vetoes:
-        yield Text(
-            "Vetoed medicines took no part in training or ranking.", "被一票否决的药品不参与训练和排名。"
-        )
+        yield Text(f"Vetoed medicines took no part in {done.en}.", f"被一票否决的药品不参与{done.zh}。")
     yield meaning(scheme)
     seed = standing.analysis.options.seed
     for one in standing.analysis.sampling:
@@ -211,7 +233,14 @@ def _methods(standing: Standing) -> Iterator[Text]:
 
 
 def _gap_methods(result: Evaluation) -> Iterator[Text]:
-    if result.prepared.observations.gaps.any():
+    columns = zip(result.scheme.columns, result.prepared.observations.gaps.any(axis=1), strict=True)
+    gappy = [result.scheme.indicators[position] for (position, _), gaps in columns if gaps]
+    if any(one.out_of for one in gappy):
+        yield Text(
+            "Under fixed points, a missing value got the fewest points unless the scheme said otherwise.",
+            "除评价方案另有规定外，固定分值指标的缺失值按最低分值计。",
+        )
+    if not all(one.out_of for one in gappy):
         yield Text(
             "Unless the scheme said otherwise, a missing value was filled as the worst case: 0 (or a lower "
             "training value) where higher is better, the largest training value where lower is better, or "

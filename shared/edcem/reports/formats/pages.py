@@ -15,6 +15,7 @@ from edcem.reports.wording import Words, pattern_of
 
 MOST_COLUMNS, MOST_CHARACTERS = 64, 1000
 FILLED_SHADE, HEAT_SHADES = "#fdebc8", ("#ffffff", "#6fb0dc")
+CONTENTS = Text("Contents", "目录")
 BLANKS = (Text("Institution", "评价单位"), Text("Prepared by", "评价人"), Text("Date", "日期"))
 
 _PAGE, _PADDING = 50.0, 1.0  # in ems of a table's type

@@ -2,8 +2,7 @@
 
 from markupsafe import Markup
 
-from edcem.language import Text
-from edcem.reports.formats.pages import BLANKS, note_of, panels
+from edcem.reports.formats.pages import BLANKS, CONTENTS, note_of, panels
 from edcem.reports.formats.svg_charts import chart_svg
 from edcem.reports.formats.templating import rendered
 from edcem.reports.outline import Figure, Outline, TreeFigure
@@ -23,7 +22,7 @@ def html_bytes(outline: Outline) -> bytes:
         outline=outline,
         blocks=list(outline.captioned()),
         say=outline.say,
-        contents=Text("Contents", "目录"),
+        contents=CONTENTS,
         blanks=BLANKS,
         panels=lambda table, caption: panels(outline, table, caption),
         note_of=lambda note: note_of(outline, note),

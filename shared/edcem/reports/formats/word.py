@@ -7,15 +7,16 @@ from typing import Any
 from edcem.documents.workbook import Workbook, workbook_bytes
 from edcem.reports.charts import Bars, Radar
 from edcem.reports.formats import office_charts
-from edcem.reports.formats.pages import BLANKS, note_of, panels
+from edcem.reports.formats.pages import BLANKS, CONTENTS, note_of, panels
 from edcem.reports.formats.templating import rendered, zipped
-from edcem.reports.outline import Outline, TreeFigure
+from edcem.reports.outline import Heading, Outline, TreeFigure
 from edcem.reports.tree_drawing_layout import Drawing, lay_out
 from edcem.reports.tree_drawing_text import TEXT_SIZE, TITLE_SIZE, colour_of, text_width
 from edcem.reports.wording import shortened
 
 _PORTRAIT, _LANDSCAPE = (450, 545), (695, 370)  # the room for a drawing, in points
 _NATURAL, _LEGIBLE = 0.75, 0.52  # points to a pixel
+_LONG = 12  # headings, from which a report has a contents page
 _PARTS = {
     "[Content_Types].xml": "types.xml",
     "_rels/.rels": "package.rels",
@@ -41,12 +42,19 @@ class _Fitted:
 
 def word_bytes(outline: Outline) -> bytes:
     charts = [block for block in outline.blocks if isinstance(block, Bars | Radar)]
+    headings = [
+        (at, block.level, words)
+        for at, (block, words) in enumerate(outline.captioned(), 1)
+        if isinstance(block, Heading)
+    ]
     values: dict[str, Any] = {
         "outline": outline,
         "say": outline.say,
         "zh": outline.language == "zh",
         "running_title": shortened(outline.say(outline.title), 60),
         "blanks": BLANKS,
+        "contents_title": CONTENTS,
+        "headings": headings if len(headings) >= _LONG else [],
         "charts": range(1, len(charts) + 1),
         "chart_size": lambda chart: (office_charts.WIDTH, office_charts.height_of(outline, chart)),
         "panels": lambda table, caption: panels(outline, table, caption),

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
-{% from "word/parts.xml" import paragraph, table, inline, section %}
+{% from "word/parts.xml" import paragraph, table, inline, section, contents %}
 {% from "word/tree.xml" import tree with context %}
 <w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" xmlns:wpg="http://schemas.microsoft.com/office/word/2010/wordprocessingGroup" xmlns:wps="http://schemas.microsoft.com/office/word/2010/wordprocessingShape">
 <w:body>
@@ -21,12 +21,13 @@
   {% for label in blanks %}{{ fact(label, "") }}{% endfor %}
 </w:tbl>
 <w:p><w:pPr>{{ section(cover=True) }}</w:pPr></w:p>
-{% set state = namespace(charts=0, in_summary=False) %}
+{% if headings %}{{ contents(say(contents_title), headings) }}{% endif %}
+{% set state = namespace(charts=0, page_ends=headings) %}
 {% for block, words in outline.captioned() %}
   {% set kind = block.__class__.__name__ %}
   {% if kind == "Heading" %}
-    {{ paragraph("Heading%d" % block.level, words, new_page=state.in_summary or block.kind == "appendix") }}
-    {% set state.in_summary = block.kind == "summary" %}
+    {{ paragraph("Heading%d" % block.level, words, new_page=state.page_ends or block.kind == "appendix", anchor=loop.index) }}
+    {% set state.page_ends = block.kind == "summary" %}
   {% elif kind == "Paragraph" %}
     {{ paragraph({"body": "BodyText", "finding": "Finding", "quotable": "Quote", "point": "ListBullet"}[block.kind], words, keep=words.endswith((":", "："))) }}
   {% elif kind == "Table" %}

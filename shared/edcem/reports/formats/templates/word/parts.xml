@@ -1,5 +1,19 @@
-{% macro paragraph(style, text, keep=False, new_page=False) %}
-<w:p><w:pPr><w:pStyle w:val="{{ style }}"/>{% if keep %}<w:keepNext/>{% endif %}{% if new_page %}<w:pageBreakBefore/>{% endif %}</w:pPr><w:r><w:t xml:space="preserve">{{ text }}</w:t></w:r></w:p>
+{% macro paragraph(style, text, keep=False, new_page=False, anchor=None) %}
+<w:p><w:pPr><w:pStyle w:val="{{ style }}"/>{% if keep %}<w:keepNext/>{% endif %}{% if new_page %}<w:pageBreakBefore/>{% endif %}</w:pPr>{% if anchor %}<w:bookmarkStart w:id="{{ anchor }}" w:name="_Toc{{ anchor }}"/><w:bookmarkEnd w:id="{{ anchor }}"/>{% endif %}<w:r><w:t xml:space="preserve">{{ text }}</w:t></w:r></w:p>
+{% endmacro %}
+
+{# Only a word processor knows the page numbers, so they come when the reader updates the field. #}
+{% macro contents(title, headings) %}
+<w:sdt><w:sdtPr><w:docPartObj><w:docPartGallery w:val="Table of Contents"/><w:docPartUnique/></w:docPartObj></w:sdtPr><w:sdtContent>
+{{ paragraph("TOCHeading", title) }}
+{% for anchor, level, words in headings %}
+<w:p><w:pPr><w:pStyle w:val="TOC{{ level }}"/></w:pPr>
+  {% if loop.first %}<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText xml:space="preserve"> TOC \o "1-2" \h </w:instrText></w:r><w:r><w:fldChar w:fldCharType="separate"/></w:r>{% endif %}
+  <w:hyperlink w:anchor="_Toc{{ anchor }}"><w:r><w:t xml:space="preserve">{{ words }}</w:t></w:r></w:hyperlink>
+  {% if loop.last %}<w:r><w:fldChar w:fldCharType="end"/></w:r>{% endif %}
+</w:p>
+{% endfor %}
+</w:sdtContent></w:sdt>
 {% endmacro %}
 
 {% macro section(cover=False, landscape=False) %}

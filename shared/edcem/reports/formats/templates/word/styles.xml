@@ -28,6 +28,10 @@
 {% call style("Cover", "Cover", size=21, custom=True) %}{{ leading(16, 90, 50) }}{% endcall %}
 {% call style("CoverLabel", "Cover Label", "Cover", run=sans + grey, custom=True) %}{% endcall %}
 {% call style("Heading1", "heading 1", size=30, run=sans + bold() + accent) %}<w:keepNext/><w:keepLines/>{{ leading(22, 360, 160) }}<w:outlineLvl w:val="0"/>{% endcall %}
+{% call style("TOCHeading", "TOC Heading", size=30, run=sans + bold() + accent) %}{{ leading(22, 360, 160) }}{% endcall %}
+{% for level in (1, 2) %}
+{% call style("TOC%d" % level, "toc %d" % level) %}<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9070"/></w:tabs>{{ leading(22) }}<w:ind w:left="{{ 420 * (level - 1) }}"/>{% endcall %}
+{% endfor %}
 {% call style("Heading2", "heading 2", size=25, run=sans + bold()) %}<w:keepNext/><w:keepLines/>{{ leading(19, 260, 100) }}<w:outlineLvl w:val="1"/>{% endcall %}
 {% call style("BodyText", "Body Text") %}
   {{ leading(line, 0, 60 if zh else 120) }}{% if zh %}<w:ind w:firstLineChars="200" w:firstLine="480"/><w:jc w:val="both"/>{% endif %}
