@@ -174,6 +174,8 @@ def test_a_study_ranks_each_contributor_in_the_pool(site, folder, client, act_as
     assert "north, south" in printed(capsys, "study", "list")
     printed(capsys, "study", "close", study)
     assert "south1" in printed(capsys, "study", "result", study)
+    printed(capsys, "study", "result", study, "-o", "pool.html")
+    assert "south1" in (folder / "pool.html").read_text("utf-8")
 
     act_as(site, site.north)
     items = orjson.loads(printed(capsys, "study", "result", study, "--format", "json"))["items"]

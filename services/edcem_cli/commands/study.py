@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from edcem.files import File
 from edcem.language import Text
 from edcem.tables.request import Layout
 from edcem_cli.commands.models import deliver_list, with_client
 from edcem_cli.options import (
     INPUT,
     OUTPUT,
+    REPORTS,
     check_outputs,
     layout_options,
     option,
@@ -165,9 +167,13 @@ def close(client: "Client", study: str) -> None:
     )
 )
 @study_argument
-@result_options()
+@result_options(*REPORTS)
 @with_client
 def result(client: "Client", study: str, output: Output) -> None:
+    if output.report:
+        report = client.run("report", study=study, **asdict(output.report))
+        assert isinstance(report, File)
+        output.save(report)
     output.deliver(client.study_result(study), show_ranking)
 
 
