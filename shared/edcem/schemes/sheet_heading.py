@@ -25,6 +25,11 @@ _BOTTOM = re.compile(
 )
 _WEIGHT = re.compile(r"(.*?)(?:[权權][重数]|weight)(?:s|系数|值)?|wi?")
 _GLOBAL = re.compile("组合|組合|综合|綜合|全局|总|最终|绝对|合成|global|overall|combined|final|effective")
+_VETO = re.compile("否决|veto")
+_VETO_IN_A_ROW = Text(
+    'A veto is not read from a column. Give it a row above the headings: "Veto", the column, the condition.',
+    "否决条件不能写成一列。请在表头上方另起一行，依次填写“一票否决”、列名和条件。",
+)
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|/?%|[*:]")
 _ASIDE = re.compile(
     r"序号|[编代][号码]|备注|说明|注释|定义|释义|解释|内涵|来源|依据|排[序名]|[均准]值?[值差数]|变异|满分[比率]|一致性|λ"
@@ -122,6 +127,8 @@ def _heading(grid: Grid, rows: range, titles: Sequence[str]) -> SheetHeading:
             problems.append(Problem("repeated-heading", text, place))
         elif role is not None:
             roles[role] = column
+        elif _VETO.search(title):
+            problems.append(Problem("unknown-key", _VETO_IN_A_ROW, place))
         elif cells and not _ASIDE.search(title) and (text := _unknown(written, numeric)).en:
             problems.append(Problem("unknown-key", text, place))
     levels = [

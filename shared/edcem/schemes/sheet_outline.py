@@ -14,8 +14,9 @@ from edcem.tables.table import cell_name
 
 ASIDE = re.compile(r"[合小总總][计計]$|(?:sub|grand)?total$|[#*※`]|(?:[注註]\d?|备注|说明|notes?|sources?):")
 _LISTED_DOWN = ("order", "points")
+_RULES = ("vetoes", "tiers")
 # These are settings even when no blank row parts them from the table.
-_BELOW = [SETTINGS[key].to(language) for key in ("vetoes", "tiers") for language in LANGUAGES]
+_BELOW = [SETTINGS[key].to(language) for key in _RULES for language in LANGUAGES]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +65,10 @@ class Outline:
                 and (not in_table or used[0].text in _BELOW)
                 and not self._scores(line)
             ):
-                self.settings.append(used)
-            elif key := self._rule_above(used[0]):
+                self.settings += _parted(used)
+            elif (key := self._rule_above(used[0])) and not (
+                self._scores(line) or self._is_aside(line, used)
+            ):
                 self.settings.append([key, *used])
             elif row > heading.rows.start and not self._is_aside(line, used):
                 in_table = True
@@ -78,13 +81,13 @@ class Outline:
         self.problems.append(Problem(code, text, self.place(cell.row, cell.column, path)))
 
     def _rule_above(self, cell: Cell) -> Cell | None:
-        """Like a parent's name, the word before several vetoes or tiers may be merged or left blank."""
+        """The word for several vetoes or tiers may be written once: beside the first, or on a row above."""
         if not self.settings:
             return None
-        above = self.settings[-1][0]
-        key = is_setting(above.text)
-        if key in ("vetoes", "tiers") and above.row == cell.row - 1 and above.column < cell.column:
-            return Cell(key, cell.row, above.column)
+        above, *values = self.settings[-1]
+        key, column = is_setting(above.text), above.column if values else -1
+        if key in _RULES and above.row == cell.row - 1 and column < cell.column:
+            return Cell(key, cell.row, column)
         return None
 
     def _scores(self, line: list[str]) -> bool:
@@ -174,6 +177,17 @@ class Outline:
                     f"{name.en} has another weight in {other}.", f"{name.zh}在 {other} 另有一个不同的权重。"
                 )
                 self.refuse(Cell("", row, column), "conflicting-keys", text)
+
+
+def _parted(cells: list[Cell]) -> list[list[Cell]]:
+    """A row may hold several settings. 名称 may name a column, and a veto's reason may be any word."""
+    parts = [cells[:1]]
+    for cell in cells[1:]:
+        closed = len(parts[-1]) > 1 and is_setting(parts[-1][0].text) not in _RULES
+        if closed and is_setting(cell.text) not in (None, "name"):
+            parts.append([])
+        parts[-1].append(cell)
+    return parts
 
 
 def is_setting(text: str) -> str | None:

@@ -30,6 +30,7 @@ _ONE_RULE = Text(
     "A row holds one veto (column, condition, reason) or one tier (name, totals). Move this cell.",
     "每行只能填写一条否决条件（列名、条件、原因）或一个推荐分级（名称、总分）。请移走此单元格的内容。",
 )
+_EMPTY = Text("There are no criteria under the headings.", "表头之下没有任何指标。")
 NO_SHEET = Text(
     "A scheme sheet has a row of headings such as Level 1, Weight, Level 2, Weight, Kind, Direction, Labels.",
     "评价方案表应有一行表头，如：一级指标、权重、二级指标、权重、类型、方向、等级。",
@@ -229,7 +230,8 @@ class _Reader:
             path = re.sub(r"(^|[.\[])[^.\[]*$", "", path)
         cell = self.cells.get(path, self.outline.root.name)
         place = self.outline.place(cell.row, cell.column, whole or None)
-        return replace(problem, text=_in_sheet_words(problem, whole), place=place)
+        empty = whole == "criteria" and not self.outline.root.children
+        return replace(problem, text=_EMPTY if empty else _in_sheet_words(problem, whole), place=place)
 
 
 def _is_group(node: Node) -> bool:
@@ -248,8 +250,6 @@ def _in_sheet_words(problem: Problem, path: str) -> Text:
             f'Say which column names the items: above the headings, write "{en}" and beside it that column.',
             f"请指明药品名称所在的列：在表头上方写“{zh}”，并在其右侧填写该列的表头。",
         )
-    if path == "criteria" and problem.code != "zero-weights":
-        return Text("There are no criteria under the headings.", "表头之下没有任何指标。")
     choices = CHOICES.get(path.rpartition(".")[2])
 
     def reworded(text: str, chinese: bool) -> str:

@@ -244,6 +244,20 @@ def test_a_row_holds_one_whole_rule(rule, cell):
     assert faults(refusal(PAPER + rule)) == [("bad-value", cell)]
 
 
+def test_rules_may_be_listed_under_their_word_and_settings_share_a_row():
+    scheme = read(f"方案名称|遴选|分类评价列|适应症\n一票否决\n撤市|是\n发生率|>0.5{PAPER}")
+    assert (scheme.name, scheme.within) == ("遴选", ("适应症",))
+    assert scheme.vetoes == (Veto(("撤市",), ("是",)), Veto(("发生率",), above=0.5))
+
+
+def test_a_column_of_vetoes_is_not_passed_over():
+    assert faults(refusal("一级指标|类型|方向|是否一票否决\n撤市|离散|负向|是")) == [("unknown-key", "D2")]
+
+
+def test_a_fault_in_the_first_level_is_not_called_an_empty_table():
+    assert "no criteria" not in str(refusal("一级指标|权重|类型|方向\na|60%|连续|正向\nb|40|连续|负向"))
+
+
 def tiered(*totals):
     return PAPER + "\n".join(f"推荐分级|{name}|{text}" for name, text in zip("好中差", totals, strict=True))
 

@@ -233,8 +233,8 @@ def _methods(standing: Standing) -> Iterator[Text]:
 
 
 def _gap_methods(result: Evaluation) -> Iterator[Text]:
-    columns = zip(result.scheme.columns, result.prepared.observations.gaps.any(axis=1), strict=True)
-    gappy = [result.scheme.indicators[position] for (position, _), gaps in columns if gaps]
+    scheme, fields = result.scheme, np.flatnonzero(result.prepared.observations.gaps.any(axis=1))
+    gappy = [scheme.indicators[scheme.columns[field][0]] for field in fields.tolist()]
     if any(one.out_of for one in gappy):
         yield Text(
             "Under fixed points, a missing value got the fewest points unless the scheme said otherwise.",
