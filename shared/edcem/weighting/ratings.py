@@ -29,6 +29,10 @@ _NOT_AN_EXPERT = re.compile(
     r"|可行|可操作|敏感|^(?:mean|average|median|sd|std|cv|total|sum|weight|rank|no|#|code|m|s|x|n|min|max|level|group)s?(?![a-z0-9])"
     r"|deviation|variation|fullmarks|note|comment|remark|feasib"
 )
+_TALLY = Text(
+    "These are the steps of the scale, not experts. Give each expert's own rating of each criterion.",
+    "此处按重要程度分列，而非按专家分列。请提供每位专家对各指标的评分。",
+)
 _ABOUT_AN_EXPERT = re.compile(r"年龄|年限|工龄|[序编]号|时间|总分|合计|^(?:age|years|no\.?|id|total|#)")
 
 
@@ -103,6 +107,11 @@ class _Table:
         )
         titles = self._titles(first, max(names))
         columns = self._columns(titles, max(names), list(rated))
+        # An expert may be called 1 or 2, but not 很重要.
+        steps = [at for at in columns if IMPORTANCE.meaning(titles[at]) and not titles[at].strip().isdigit()]
+        if len(steps) > 1:
+            self.problems.append(self.sheet.problem("bad-rating", _TALLY, first, steps[0]))
+            return
         signed = (
             next(iter(self.sheet.signatures().values()), self.sheet.name)
             if not self.sheet.turned

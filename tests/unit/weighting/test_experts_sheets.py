@@ -298,3 +298,8 @@ def test_questionnaires_for_any_tree_give_back_the_weights_behind_the_answers(se
         assert [row["weight"] * total for row, total in zip(rows, totals, strict=True)] == pytest.approx(
             [amounts[row["name"]] for row in rows]
         )
+
+
+def test_a_tally_of_answers_is_not_taken_for_experts():
+    tally = workbook(s="指标|很重要|重要|一般\n安全性|5|3|2\n有效性|1|4|5\n经济性|3|3|4")
+    assert faults(refusal("delphi", tally)) == [("bad-rating", "B2")]
