@@ -25,7 +25,7 @@ def browser():
 
 @pytest.fixture
 def arrive(browser, site):
-    """Opens a fresh browser. A script error, a breach of the page's policy or an outside request fails the test."""
+    """Opens a fresh browser. A script error, a breach of policy or an outside request fails the test."""
     visitors = []
 
     def arrive(locale="en-GB"):

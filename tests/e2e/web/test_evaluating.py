@@ -8,6 +8,12 @@ from playwright.sync_api import expect
 import edcem
 from tests.e2e.web.workbooks import HEADERS, NAMES, ROWS, SCHEME, messy_workbook, write_csv
 
+CARRY = """(bytes) => {
+    const carried = new DataTransfer();
+    carried.items.add(new File([Uint8Array.from(bytes)], "both.xlsx"));
+    return carried;
+}"""
+
 
 def ranking_of(result):
     scores = result.scores.sort_values("rank", kind="stable")
@@ -147,3 +153,36 @@ def test_a_file_that_is_no_table_is_explained_and_can_be_replaced(visitor, tmp_p
 def test_an_address_that_leads_nowhere_says_so(visitor, path):
     visitor.open(path)
     visitor.sees("There is nothing here")
+
+
+def test_of_two_sheets_that_would_do_the_user_chooses_and_can_choose_again(visitor, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, rows in ((book.active, ROWS), (book.create_sheet("Last year"), ROWS[:3])):
+        for row in (HEADERS, *rows):
+            sheet.append(row)
+    book.save(tmp_path / "years.xlsx")
+    visitor.upload("Choose a file", tmp_path / "years.xlsx")
+    visitor.sees('Choose one with "Layout › Sheet"')
+    visitor.press("Sheet")
+    visitor.sees("6 rows × 7 columns")
+    visitor.press("Layout")
+    visitor.field("Sheet").select_option("Last year")
+    visitor.press("Read it again")
+    visitor.sees("3 rows × 7 columns")
+
+
+def test_a_dropped_workbook_that_holds_its_scheme_needs_no_editing(visitor, tmp_path):
+    path = tmp_path / "both.xlsx"
+    edcem.save_scheme(SCHEME, path)
+    book = openpyxl.load_workbook(path)
+    sheet = book.create_sheet("Data")
+    for row in (HEADERS, *ROWS[:2]):
+        sheet.append(row)
+    book.save(path)
+    carried = visitor.page.evaluate_handle(CARRY, list(path.read_bytes()))
+    visitor.page.locator(".drop").dispatch_event("drop", {"dataTransfer": carried})
+    visitor.sees("2 rows × 7 columns")
+    visitor.follow("Next: the scheme")
+    visitor.press("Run the evaluation")
+    assert [row[:3] for row in visitor.rows("Ranking")] == ranking_of(edcem.evaluate(path))
+    assert all("undefined" not in text and "NaN" not in text for text in visitor.read_every_tab())

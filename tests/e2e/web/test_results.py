@@ -1,6 +1,7 @@
 """Reading a result."""
 
 import copy
+import re
 
 import openpyxl
 import pytest
@@ -103,10 +104,7 @@ def test_medicines_that_are_ranked_apart_are_shown_apart(visitor, hospital, tmp_
     visitor.sees("Insufficient evidence")
     visitor.field("Ranked within").select_option(label="否")
     assert sorted(row[1] for row in visitor.rows("Ranking")) == ["丁片", "乙颗粒"]
-    for tab in ("Medicines", "Side by side", "Indicators", "What if", "How firm"):
-        visitor.follow(tab)
-        expect(visitor.page.locator("main [aria-current]")).to_have_text(tab)
-        expect(visitor.page.locator("main")).not_to_contain_text("甲胶囊")
+    assert not any("甲胶囊" in text for text in visitor.read_every_tab())
 
 
 def test_users_text_stays_text_in_pages_and_in_tooltips(visitor, hospital, tmp_path):
@@ -134,9 +132,38 @@ def test_a_large_ranking_keeps_only_the_rows_in_view_and_sorts_all_of_them(visit
     grid = visitor.page.get_by_role("group", name="Ranking")
     grid.press("End")
     expect(grid.locator("[aria-rowindex='2001']")).to_contain_text(scores["total"].idxmin())
-    assert len(visitor.rows("Ranking")) < 60
+    assert grid.locator("td").count() < 1000
     visitor.press("x59")
+    (column,) = scores.filter(like="x59")
     best = visitor.rows("Ranking")[0]
-    assert (best[1], len(best)) == (scores.filter(like="x59").iloc[:, 0].idxmax(), 63)
+    assert (best[1], best[-1]) == (scores[column].idxmax(), f"{scores[column].max():.1f}")
+    head, cell = (grid.locator(f"{tag}[aria-colindex='63']").first.bounding_box() for tag in ("th", "td"))
+    assert (cell["x"], cell["width"]) == (head["x"], head["width"])
     visitor.field("Find a medicine").fill("m1999")
     assert [row[1] for row in visitor.rows("Ranking")] == ["M1999"]
+
+
+def test_advice_on_an_indicator_can_be_taken_into_the_scheme(visitor, hospital, tmp_path):
+    rows = [[f"M{number}", 10 + number % 3 / 10, number] for number in range(12)]
+    data = write_csv(tmp_path / "table.csv", rows, ["name", "price", "effect"])
+    criteria = [{"name": name, "kind": "continuous", "better": "lower"} for name in ("price", "effect")]
+    open_analysis(visitor, hospital, data, {"id": "name", "criteria": criteria})
+    advice = hospital.client.result(visitor.job()).head["strata"][0]["indicators"][0]["advice"]
+    visitor.follow("Indicators")
+    visitor.sees(advice["text"])
+    visitor.press("Make this change in the scheme")
+    visitor.sees("Ready: 2 indicators")
+    changed = load_scheme(visitor.download("Save as YAML", tmp_path))
+    assert changed.indicators[0].resolution == advice["offer"]["resolution"]
+
+
+def test_every_tab_can_show_a_lone_medicine_beside_vetoed_ones(visitor, hospital, tmp_path):
+    data = write_csv(tmp_path / "table.csv")
+    model = edcem.evaluate(data, SCHEME | {"vetoes": [{"column": "医保目录", "is": "否"}]}).model
+    for rows in (ROWS[:1], ROWS[:2], ROWS[1:2]):
+        job = hospital.client.submit("analysis", data=write_csv(data, rows), model=model)
+        visitor.open(f"jobs/{job.id}")
+        expect(visitor.page.locator("main [aria-current]")).to_have_text("Ranking")
+        assert len(visitor.rows("Ranking")) == len(rows)
+        for text in visitor.read_every_tab():
+            assert not re.search("undefined|NaN|null|: [.]", text)

@@ -192,3 +192,24 @@ def test_weights_come_from_the_data(editor, hospital, tmp_path):
     editor.press("Work out the weights")
     found = hospital.client.run("weights", scheme=SCHEME, method="critic", data=tmp_path / "table.csv")
     assert [row[-1] for row in editor.rows("Weights")] == [f"{row['share']:.1%}" for row in found.records()]
+
+
+def test_fixed_points_are_never_guessed(editor, tmp_path):
+    fields = {"日均费用": {"Limit": [10, 15], "Points": [3, 2, 0]}, "证据等级": {"Number": [5, 3, 1]}}
+    for name, numbers in fields.items():
+        editor.press(f"Details of {name}")
+        editor.field("The cells hold").select_option(index=4 if "Limit" in numbers else 3)
+        editor.sees("to put right")
+        if "Limit" in numbers:
+            editor.press("Add a band")
+        for label, values in numbers.items():
+            for position, value in enumerate(values):
+                editor.field(label).nth(position).fill(str(value))
+        editor.press("Done")
+        editor.sees("Ready: 4 indicators")
+    bands = [{"below": 10, "points": 3}, {"below": 15, "points": 2}, {"points": 0}]
+    graded = [
+        {"name": "证据等级", "weight": 1, "points": {"A": 5, "B": 3, "C": 1}},
+        {"name": "日均费用", "weight": 2, "bands": bands},
+    ]
+    assert saved(editor, tmp_path) == load_scheme(SCHEME | {"criteria": [*SCHEME["criteria"][:2], *graded]})

@@ -3,6 +3,7 @@
 import json
 import zipfile
 
+import docx
 import pytest
 from playwright.sync_api import expect
 
@@ -119,3 +120,11 @@ def test_in_a_study_the_owner_sees_all_and_a_contributor_its_own(
     assert {row[1]: row[0] for row in other.rows("Ranking")} == ranks[NAMES[4:]].to_dict()
     other.sees("ranked among all 6")
     other.audit()
+    expect(other.button("Download the report")).to_have_count(0)
+
+    visitor.press("Download the report")
+    assert docx.Document(visitor.download("Download", tmp_path)).tables
+    visitor.press("Explain the ranks")
+    visitor.sees("Conclusion")
+    visitor.press("Download the report")
+    assert docx.Document(visitor.download("Download", tmp_path)).tables

@@ -4,7 +4,7 @@ from edcem_jobs.keys import revoke_key
 from tests.e2e.web.workbooks import write_csv
 
 STORED = """async () => {
-    const done = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await done(indexedDB.open("edcem"));
     return JSON.stringify(await done(database.transaction("work").objectStore("work").getAll()));
 }"""

@@ -44,6 +44,9 @@ def test_the_example_tree_folds_pans_and_has_rules_an_accuracy_and_a_report(visi
         ["100.0%", "0.0%"],
     ]
     visitor.audit()
+    visitor.press("Download the report")
+    visitor.field("Format").select_option(label="Web page (HTML)")
+    assert "Majority class" in visitor.download("Download", tmp_path).read_text("utf-8")
 
 
 def test_a_tree_grows_from_ones_own_table_and_predicts_a_case_and_a_table(visitor, tmp_path):

@@ -68,7 +68,7 @@ class Visitor:
 
     def rows(self, table):
         """The text of each cell that a table with this label shows."""
-        lines = self.page.get_by_role("group", name=table, exact=True).locator("tbody tr:not(.spacer)")
+        lines = self.page.get_by_role("group", name=table, exact=True).locator("tbody tr")
         expect(lines.first).to_be_visible()
         return lines.evaluate_all("lines => lines.map(line => [...line.cells].map(cell => cell.textContent))")
 
@@ -76,6 +76,15 @@ class Visitor:
         """The id of the job whose page is open."""
         self.page.wait_for_url("**/#/jobs/**")
         return self.page.url.split("#/jobs/")[1].split("/")[0]
+
+    def read_every_tab(self):
+        """The text of each tab of an evaluation's result, after the ranking."""
+        texts = []
+        for tab in ("Medicines", "Side by side", "Indicators", "What if", "How firm"):
+            self.follow(tab)
+            expect(self.page.locator("main [aria-current]")).to_have_text(tab)
+            texts.append(self.page.locator("main").text_content())
+        return texts
 
     def audit(self):
         """The page has no serious axe finding, and needs no sideways scrolling on a laptop or a phone."""

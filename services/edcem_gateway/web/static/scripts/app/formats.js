@@ -15,6 +15,7 @@ export const chance = (part) =>
 export const amount = (number) => (number == null ? NOTHING : significant.format(number));
 export const signed = (number, digits = 1) => `${number < 0 ? "−" : "+"}${fixed(Math.abs(number), digits)}`;
 export const moment = (iso) => moments.format(new Date(iso));
+export const quoted = (name) => (language === "zh" ? `“${name}”` : `"${name}"`);
 export const listed = (names) => names.join(language === "zh" ? "、" : ", ");
 
 /** For English: "1 row", "2 rows". */

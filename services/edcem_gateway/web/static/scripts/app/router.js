@@ -35,7 +35,12 @@ export async function refresh() {
   const slow = setTimeout(() => signal.aborted || fill(main, loading()), 200);
   const interim = (contents) => {
     clearTimeout(slow);
-    if (!signal.aborted) fill(main, contents);
+    if (signal.aborted) return;
+    const before = focusedLabel();
+    fill(main, contents);
+    // Focus stays on a tab or a list that the new page has too, and otherwise starts from its top.
+    if (!main.contains(document.activeElement) || focusedLabel() !== before)
+      main.focus({ preventScroll: true });
   };
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   try {
@@ -45,7 +50,10 @@ export async function refresh() {
   }
   if (signal.aborted) return;
   document.title = [main.querySelector("h1")?.textContent, "edcem"].filter(Boolean).join(" · ");
-  if (!main.contains(document.activeElement)) main.focus({ preventScroll: true });
+}
+
+function focusedLabel() {
+  return document.activeElement.getAttribute("aria-label") ?? document.activeElement.textContent;
 }
 
 function notFound() {

@@ -2,6 +2,7 @@ import { h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { field, form, numberInput, select, textInput } from "../widgets/controls.js";
 import { dialog } from "../widgets/dialog.js";
+import { LAYOUT_FIELDS } from "./table.js";
 
 const FIND = t("Find it for me", "自动识别");
 const ORIENTATIONS = [
@@ -23,13 +24,13 @@ export function askForLayout(before, sheets) {
     : textInput(layout.sheet, set("sheet"), { placeholder: FIND });
   const fields = h(
     "div.columns.narrow",
-    field(t("Sheet", "工作表"), sheet),
+    field(LAYOUT_FIELDS.sheet, sheet),
     field(
-      t("Rows in the header", "表头行数"),
+      LAYOUT_FIELDS.header_rows,
       numberInput(layout.header_rows, set("header_rows"), { min: 1, step: 1, placeholder: FIND }),
     ),
-    field(t("Medicines or cases", "数据方向"), select(ORIENTATIONS, layout.transpose, set("transpose"))),
-    field(t("Encoding of a CSV file", "CSV 文件的编码"), select(ENCODINGS, layout.encoding, set("encoding"))),
+    field(LAYOUT_FIELDS.transpose, select(ORIENTATIONS, layout.transpose, set("transpose"))),
+    field(LAYOUT_FIELDS.encoding, select(ENCODINGS, layout.encoding, set("encoding"))),
   );
   return dialog(t("How the table is laid out", "表格布局"), (close) =>
     form(t("Read it again", "重新读取"), () => close(layout), fields),

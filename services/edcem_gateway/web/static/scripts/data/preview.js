@@ -7,6 +7,7 @@ import { language, t } from "../app/language.js";
 import { button, field, form } from "../widgets/controls.js";
 import { confirmed, dialog } from "../widgets/dialog.js";
 import {
+  awaited,
   failureNotice,
   loading,
   notesList,
@@ -15,11 +16,17 @@ import {
   problemList,
   status,
 } from "../widgets/feedback.js";
-import { download, fileButton } from "../widgets/files.js";
+import { download, fileButton, pasteButton } from "../widgets/files.js";
 import { icon } from "../widgets/icons.js";
 import { askForLayout } from "./layout-fields.js";
 import { Sheet } from "./sheet.js";
-import { tableFields } from "./table.js";
+import { LAYOUT, tableFields } from "./table.js";
+
+// A check names a workbook's sheets only if it can choose one, and it can when none has the wanted columns.
+const FITS_NO_SHEET = {
+  id: "no-such-id",
+  criteria: [{ name: "no-such-column", kind: "continuous", better: "higher" }],
+};
 
 export class Preview {
   #checking = new AbortController();
@@ -52,7 +59,11 @@ export class Preview {
     } catch (error) {
       if (signal.aborted) return null;
       this.#sheet = null;
-      fill(this.#body, failureNotice(error));
+      fill(
+        this.#body,
+        failureNotice(error),
+        error.problems?.[0]?.code === "ambiguous-sheet" && awaited(this.#sheetChoice(signal)),
+      );
       fill(this.verdict, status("bad", t("The table could not be read", "无法读取该表格")));
       return null;
     }
@@ -89,6 +100,20 @@ export class Preview {
       "checks",
       { ...tableFields(this.table), ...(await this.host.against?.(signal)), ...options },
       signal,
+    );
+  }
+
+  async #sheetChoice(signal) {
+    const { sheets } = await ask(
+      "checks",
+      { ...tableFields(this.table), scheme: FITS_NO_SHEET },
+      signal,
+      "?limit=0",
+    );
+    const read = (sheet) => () => this.#change({ layout: { ...this.table.layout, sheet } });
+    return h(
+      "div.row",
+      sheets.map((sheet) => button(sheet, read(sheet), { icon: "table" })),
     );
   }
 
@@ -140,7 +165,7 @@ export class Preview {
     const { data, edits } = this.table;
     const mended = Object.keys(edits).length;
     const about = checked && [
-      checked.sheet && t(`sheet “${checked.sheet}”`, `工作表“${checked.sheet}”`),
+      checked.sheet && t(`sheet "${checked.sheet}"`, `工作表“${checked.sheet}”`),
       t(
         `${counted(checked.items, "row")} × ${counted(checked.columns.length, "column")}`,
         `${count(checked.items)} 行 × ${checked.columns.length} 列`,
@@ -166,11 +191,12 @@ export class Preview {
             class: "quiet",
             icon: "undo",
           }),
-        button(t("Layout", "表格布局"), () => void this.#relay(checked), {
+        button(LAYOUT, () => void this.#relay(checked), {
           class: "quiet",
           icon: "settings",
         }),
         fileButton(t("Another file", "更换文件"), this.host.replace, { class: "quiet" }),
+        pasteButton(this.host.replace, { class: "quiet" }),
       ),
     );
   }

@@ -2,7 +2,7 @@
 
 import { fill, h, uniqueId } from "../app/dom.js";
 import { t, told } from "../app/language.js";
-import { Grid } from "../widgets/grid.js";
+import { Grid, widthFor } from "../widgets/grid.js";
 
 const ROLES = {
   id: t("names the medicine", "药品标识"),
@@ -38,7 +38,7 @@ export class Sheet {
     );
     const gutter = {
       title: checked.transposed ? t("Column", "列") : t("Row", "行"),
-      width: 64,
+      width: widthFor([String(checked.rows.at(-1)?.row)], 48, 90),
       number: true,
       pinned: true,
     };
@@ -149,8 +149,7 @@ export class Sheet {
       unit,
     ];
     const title = header.at(-1) ?? "";
-    const sample = [title, ...this.checked.rows.slice(0, 50).map(({ cells }) => cells[position])];
-    const widest = Math.max(...sample.map((text) => text.replace(/[^ -~]/g, "..").length));
+    const sample = this.checked.rows.slice(0, 50).map(({ cells }) => cells[position]);
     const decorate = (cell, record) => {
       const address = this.#address(record, position);
       const fault = this.faults.get(address);
@@ -164,10 +163,11 @@ export class Sheet {
       if (fault) cell.title = told(fault);
       if (fault) cell.setAttribute("aria-invalid", true);
     };
-    const width = Math.min(Math.max(7.6 * widest + 24, 100), 260);
+    const described = caption.filter(Boolean).join(" · ");
+    const width = Math.max(widthFor(sample, 100, 260), widthFor([described], 0, 170, "11.5px"));
     return {
       title,
-      caption: caption.filter(Boolean).join(" · "),
+      caption: described,
       width,
       cell: ({ cells }) => cells[position],
       decorate,
@@ -190,8 +190,9 @@ export class Sheet {
   }
 
   #onClick({ target }) {
-    if (!target.matches("tr[aria-rowindex] > td") || !target.cellIndex) return;
-    this.edit(target.parentElement.getAttribute("aria-rowindex") - 2, target.cellIndex - 1);
+    if (!target.matches("td:not(.gutter)")) return;
+    const [row, column] = Grid.placeOf(target);
+    this.edit(row, column - 1);
   }
 
   #onKey(event) {

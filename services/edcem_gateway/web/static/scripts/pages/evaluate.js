@@ -21,6 +21,7 @@ import { Editor } from "../scheme/editor.js";
 import { button, link } from "../widgets/controls.js";
 import { notesList, notice } from "../widgets/feedback.js";
 import { dropZone, takePastedCells } from "../widgets/files.js";
+import { modelName } from "../widgets/job-lists.js";
 import { pageHead, tile } from "../widgets/layout.js";
 
 const RUN = t("Run the evaluation", "开始评价");
@@ -119,8 +120,8 @@ async function modelNotice({ id }) {
   return notice(
     "info",
     t(
-      `The model “${model.name}” stays as it is: new medicines are measured by it.`,
-      `使用模型“${model.name}”评分，模型本身保持不变。`,
+      `The model "${modelName(model)}" stays as it is: new medicines are measured by it.`,
+      `使用模型“${modelName(model)}”评分，模型本身保持不变。`,
     ),
   );
 }
@@ -168,7 +169,7 @@ async function schemeStep(signal) {
     "scheme",
     t("Build the scheme", "制定评价方案"),
     about,
-    [yardstick().drafted && notesList(notes), editor.element],
+    [yardstick().drafted && notesList(notes, 0), editor.element],
     editor.verdict,
     onward,
   );

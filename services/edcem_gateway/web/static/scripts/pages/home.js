@@ -5,7 +5,7 @@ import { go } from "../app/router.js";
 import { exampleFile, newTable } from "../data/table.js";
 import { begin, currentTable, yardstick } from "../evaluation/work.js";
 import { draft, templateTiles } from "../scheme/choosing.js";
-import { openTreeExample } from "../trees/work.js";
+import { exampleTile } from "../trees/work.js";
 import { link } from "../widgets/controls.js";
 import { awaited } from "../widgets/feedback.js";
 import { dropZone, takePastedCells } from "../widgets/files.js";
@@ -75,12 +75,7 @@ function examples() {
       t("The same medicines, from their table to the report", "同一组药品，从数据表到评价报告"),
       steps,
     ),
-    tile(
-      "tree",
-      t("Grow a decision tree", "生成一棵决策树"),
-      t("569 breast masses from the Wisconsin study", "威斯康星乳腺癌诊断数据，569 例"),
-      openTreeExample,
-    ),
+    exampleTile(),
   );
 }
 

@@ -13,8 +13,8 @@ import { button, checkbox, form, link } from "../widgets/controls.js";
 import { dialog } from "../widgets/dialog.js";
 import { badge, empty, notice } from "../widgets/feedback.js";
 import { download, fileButton } from "../widgets/files.js";
-import { ACTIONS, deleteButton, paged } from "../widgets/job-lists.js";
-import { card, facts, listing, pageHead, tabs } from "../widgets/layout.js";
+import { deleteButton, modelName, paged } from "../widgets/job-lists.js";
+import { actionsTitle, card, facts, listing, pageHead, tabs } from "../widgets/layout.js";
 
 const KINDS = { evaluation: t("Evaluation model", "评价模型"), tree: t("Decision tree", "决策树") };
 const TABS = [
@@ -45,13 +45,13 @@ async function list(tab, signal) {
       ? link(t("Predict", "预测"), `#/models/${model.id}`, { class: "quiet" })
       : scoreButton(model, "quiet");
   const columns = [
-    { title: t("Name", "名称"), cell: ({ id, name }) => h("a", { href: `#/models/${id}` }, name) },
+    { title: t("Name", "名称"), cell: (model) => h("a", { href: `#/models/${model.id}` }, modelName(model)) },
     { title: t("Type", "类型"), cell: ({ kind }) => KINDS[kind] },
     tab && { title: t("Institution", "机构"), cell: ({ owner }) => owner },
     { title: t("Sharing", "发布状态"), cell: sharing },
     { title: t("Fingerprint", "模型指纹"), cell: ({ id }) => h("code", id.slice(0, 8)) },
     { title: t("Made", "创建时间"), cell: ({ created }) => moment(created) },
-    { title: ACTIONS(), cell: (model) => h("div.row.actions", use(model)) },
+    { title: actionsTitle(), cell: (model) => h("div.row.actions", use(model)) },
   ];
   const nothing = tab
     ? empty(
@@ -105,9 +105,9 @@ async function detail(id, signal) {
   ];
   return [
     pageHead(
-      model.name,
+      modelName(model),
       KINDS[model.kind],
-      own && deleteButton(model.name, lost, path, "models"),
+      own && deleteButton(modelName(model), lost, path, "models"),
       own &&
         (model.published
           ? withdraw

@@ -16,7 +16,7 @@ import { badge, empty, loading, notice, status } from "../widgets/feedback.js";
 import { dropZone } from "../widgets/files.js";
 import { deleteButton, paged } from "../widgets/job-lists.js";
 import { card, listing, pageHead } from "../widgets/layout.js";
-import { csvButton } from "../widgets/reports.js";
+import { csvButton, explainButton, reportButton } from "../widgets/reports.js";
 
 const NEW = t("New study", "发起联合评价");
 const STATUSES = {
@@ -127,6 +127,7 @@ async function detail(path, signal, interim) {
     head(
       study.model && link(t("Its model", "查看模型"), `#/models/${study.model}`, { icon: "model" }),
       csvButton(path),
+      own && [explainButton({ study: study.id }), reportButton({ study: study.id })],
     ),
     pool &&
       notice(

@@ -6,10 +6,10 @@ import { t } from "../app/language.js";
 import { go } from "../app/router.js";
 import { Preview } from "../data/preview.js";
 import { newTable, tableFields } from "../data/table.js";
-import { begin, choices, choose, currentTable, EXAMPLE, keepTable, openTreeExample } from "../trees/work.js";
+import { begin, choices, choose, currentTable, EXAMPLE, exampleTile, keepTable } from "../trees/work.js";
 import { checklist, field, form, numberInput, select } from "../widgets/controls.js";
 import { dropZone, takePastedCells } from "../widgets/files.js";
-import { card, pageHead, tile } from "../widgets/layout.js";
+import { card, pageHead } from "../widgets/layout.js";
 
 const ALGORITHMS = [
   [undefined, "C4.5"],
@@ -42,17 +42,11 @@ export function show({ signal }) {
   const table = currentTable();
   if (!table) {
     takePastedCells(take, signal);
-    const example = tile(
-      "tree",
-      t("Grow a decision tree", "生成一棵决策树"),
-      t("569 breast masses from the Wisconsin study", "威斯康星乳腺癌诊断数据，569 例"),
-      openTreeExample,
-    );
     return [
       head,
       dropZone(t("Drop your table of cases here", "将病例数据表拖到此处"), take),
       h("h2", t("Try an example", "试用示例")),
-      h("div.tiles", example),
+      h("div.tiles", exampleTile()),
     ];
   }
   const setup = h("div");

@@ -104,6 +104,7 @@ function curveChart(result, indicator, { curve, joined, centres }) {
     xAxis: {
       type: indicator.log && curve[0]?.[0] > 0 ? "log" : "value",
       scale: true,
+
       minInterval: isWhole ? 1 : undefined,
       name: unit && unit !== "%" ? unit : undefined,
       axisLine: { onZero: false },

@@ -1,5 +1,5 @@
 import { h } from "../app/dom.js";
-import { chance, fixed, percent } from "../app/formats.js";
+import { chance, count, fixed, percent } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { go } from "../app/router.js";
 import { button, link } from "../widgets/controls.js";
@@ -71,7 +71,7 @@ function standing(result, item) {
     "section.card.stack",
     h("div.row", h("h2", item.id), marks(item), item.tier && badge(item.tier, "info")),
     facts([
-      [t("Rank", "排名"), `${rankText(item)} / ${result.ranked.length}`],
+      [t("Rank", "排名"), `${rankText(item)} / ${count(result.ranked.length)}`],
       [t("Total", "总分"), fixed(item.total, 2)],
       item.rank_low != null && [t("Likely ranks", "排名区间"), intervalText(item.rank_low, item.rank_high)],
       item.chance_first != null && [t("Chance of first", "居首概率"), chance(item.chance_first)],

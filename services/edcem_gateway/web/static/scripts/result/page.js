@@ -1,13 +1,13 @@
-import { get, post } from "../app/api.js";
+import { get } from "../app/api.js";
 import { count, counted, moment } from "../app/formats.js";
 import { t, told } from "../app/language.js";
-import { go } from "../app/router.js";
+
 import { begin, reopen } from "../evaluation/work.js";
 import { button } from "../widgets/controls.js";
 import { notice } from "../widgets/feedback.js";
 import { nameOf } from "../widgets/job-lists.js";
 import { pageHead, tabs } from "../widgets/layout.js";
-import { csvButton, reportButton } from "../widgets/reports.js";
+import { csvButton, explainButton, reportButton } from "../widgets/reports.js";
 import { curves } from "./curves.js";
 import { firmness } from "./firmness.js";
 import { medicine } from "./medicine.js";
@@ -56,17 +56,17 @@ function head(result) {
     `${counted(medicines, "medicine")} · ${counted(indicators, "indicator")}`,
     `${count(medicines)} 个药品 · ${indicators} 项指标`,
   );
-  const analyse = async () => go(`jobs/${(await post("analyses", { job: job.id })).id}`);
+  const ownTable = !result.has("institution");
   return pageHead(
     nameOf(job),
     [result.model.name, size, moment(job.created)].filter(Boolean).join(" · "),
-    button(t("Edit and run again", "修改后重算"), () => reopen(job, "scheme"), { icon: "edit" }),
+    ownTable && button(t("Edit and run again", "修改后重算"), () => reopen(job, "scheme"), { icon: "edit" }),
     button(t("Score new medicines", "为新药品评分"), () => begin(null, { model: { id: job.model } }), {
       icon: "model",
     }),
     csvButton(`jobs/${job.id}`),
-    !analysed && !isSealed(result) && button(t("Explain the ranks", "深入分析"), analyse, { icon: "search" }),
-    !isSealed(result) && reportButton(job),
+    !analysed && !isSealed(result) && explainButton({ job: job.id }),
+    !isSealed(result) && reportButton({ job: job.id }),
   );
 }
 

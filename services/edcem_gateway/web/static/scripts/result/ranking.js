@@ -3,7 +3,7 @@ import { chance, fixed, NOTHING } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { segments, textInput } from "../widgets/controls.js";
 import { badge, notesList } from "../widgets/feedback.js";
-import { Grid } from "../widgets/grid.js";
+import { Grid, widthFor } from "../widgets/grid.js";
 import { meter } from "../widgets/layout.js";
 import { intervalText, marked, rankText } from "./result.js";
 
@@ -65,11 +65,17 @@ function table(result) {
 function leadingColumns(result) {
   const text = (key, title, width, cell) =>
     result.has(key) && { title, width, value: (item) => item[key], cell };
+  const names = widthFor(
+    result.shown.slice(0, 200).map(({ id }) => id),
+    120,
+    340,
+    "500 14px",
+  );
   const roomy = result.shown.some((item) => item.veto || item.insufficient_evidence);
   return [
     {
       title: t("Rank", "排名"),
-      width: 66,
+      width: 60,
       number: true,
       pinned: true,
       value: (item) => item.rank,
@@ -77,7 +83,10 @@ function leadingColumns(result) {
     },
     {
       title: t("Medicine", "药品"),
-      width: innerWidth < 600 ? 170 : roomy ? 320 : 240,
+      width: Math.min(
+        names + (roomy ? widthFor([t("Insufficient evidence", "证据不足")], 0, 160, "12px") : 0),
+        0.45 * innerWidth,
+      ),
       pinned: true,
       value: (item) => item.id,
       cell: (item) => marked(result, item),
@@ -85,24 +94,28 @@ function leadingColumns(result) {
     text("institution", t("Institution", "机构"), 140, (item) => item.institution),
     {
       title: t("Total", "总分"),
-      width: 150,
+      width: 128,
       descending: true,
       value: (item) => item.total,
       cell: (item) => meter(h("b", fixed(item.total, 2)), item.total / 100),
     },
-    text("rank_low", t("Likely range of ranks", "排名区间"), 200, (item) =>
+    text("rank_low", t("Likely ranks", "排名区间"), 114 + 12 * String(result.ranked.length).length, (item) =>
       interval(item, result.ranked.length),
     ),
     result.has("chance_first") && {
       title: t("Chance of first", "居首概率"),
-      width: 116,
+      width: 80,
       number: true,
       descending: true,
       value: (item) => item.chance_first,
       cell: (item) => chance(item.chance_first),
     },
-    text("tier", t("Tier", "推荐等级"), 140, (item) =>
-      item.tier ? badge(item.tier, item.tier === result.tiers?.[0].name ? "good" : null) : NOTHING,
+    text(
+      "tier",
+      t("Tier", "推荐等级"),
+      widthFor([...new Set(result.shown.map(({ tier }) => tier ?? ""))], 80, 200) + 8,
+      (item) =>
+        item.tier ? badge(item.tier, item.tier === result.tiers?.[0].name ? "good" : null) : NOTHING,
     ),
     result.shown.some((item) => item.veto) &&
       text("veto", t("Vetoed for", "否决理由"), 180, (item) => item.veto ?? ""),
@@ -117,7 +130,7 @@ function interval({ rank, rank_low: low, rank_high: high }, ranks) {
     "div.meter",
     h(
       "span.number",
-      { style: { "min-width": `${2 * String(ranks).length + 1}ch` } },
+      { style: { "min-width": `${2 * String(ranks).length + 1.2}ch` } },
       intervalText(low, high),
     ),
     h("span.track", range, h("b", { style: { left: at(rank) } })),
@@ -134,7 +147,7 @@ function scoreColumns(result, level) {
     : result.dimensions;
   return names.map((name) => ({
     title: name,
-    width: Math.min(Math.max(7 * name.replace(/[^ -~]/g, "..").length + 24, 76), 150),
+    width: 66,
     number: true,
     descending: true,
     value: (item) => score(item, name),

@@ -39,7 +39,10 @@ export class Result {
 
   /** A first-level criterion is a group or, in a flat scheme, an indicator. */
   dimensionScore(item, name) {
-    return Object.hasOwn(item.groups, name) ? item.groups[name] : item.indicators[name];
+    const isGroup =
+      this.criteria?.find((each) => each.level === 1 && each.name === name).group ??
+      Object.hasOwn(item.groups, name);
+    return (isGroup ? item.groups : item.indicators)[name];
   }
 
   /** `contents()` under a choice of stratum, if the scheme ranks several apart. */

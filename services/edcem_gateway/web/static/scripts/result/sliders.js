@@ -4,6 +4,7 @@ import { t, told } from "../app/language.js";
 import { reopen } from "../evaluation/work.js";
 import { walk } from "../scheme/criteria.js";
 import { button, field, select } from "../widgets/controls.js";
+import { notice } from "../widgets/feedback.js";
 import { Grid } from "../widgets/grid.js";
 import { card, meter } from "../widgets/layout.js";
 import { marked, rankText } from "./result.js";
@@ -15,6 +16,7 @@ export function sliders(result) {
   result.weights ??= [...first];
   return result.byStratum(() => {
     const { ranked, weights } = result;
+    if (!ranked.length) return notice("info", t("No medicine is ranked here.", "没有参与排名的药品。"));
     const scores = criteria.map(({ name, group }) =>
       group ? null : Float64Array.from(ranked, (item) => item.indicators[name] ?? NaN),
     );

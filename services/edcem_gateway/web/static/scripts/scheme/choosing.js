@@ -9,7 +9,8 @@ import { button } from "../widgets/controls.js";
 import { dialog } from "../widgets/dialog.js";
 import { awaited } from "../widgets/feedback.js";
 import { fileButton, SCHEMES } from "../widgets/files.js";
-import { listing, tile } from "../widgets/layout.js";
+import { modelName } from "../widgets/job-lists.js";
+import { actionsTitle, listing, tile } from "../widgets/layout.js";
 
 let templates;
 
@@ -57,9 +58,9 @@ async function earlierSchemes(take) {
   const use = ({ id }) =>
     button(t("Use", "使用"), async () => take(await schemeOfModel(id)), { class: "quiet" });
   const columns = [
-    { title: t("Scheme", "评价方案"), cell: (model) => model.name },
+    { title: t("Scheme", "评价方案"), cell: modelName },
     { title: t("Used", "使用时间"), cell: (model) => moment(model.created) },
-    { title: h("span.unseen", t("Actions", "操作")), cell: (model) => h("div.row.actions", use(model)) },
+    { title: actionsTitle(), cell: (model) => h("div.row.actions", use(model)) },
   ];
   return listing(t("Earlier schemes", "以往的方案"), columns, models);
 }

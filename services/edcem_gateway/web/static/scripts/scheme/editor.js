@@ -21,18 +21,19 @@ export class Editor {
   #text;
   #pause = null;
   #judging = new AbortController();
-  #faults = h("div");
+  #faults = h("div.faults");
   #undo = button(t("Undo", "撤销"), () => this.#goBack(), { icon: "undo", class: "quiet", disabled: true });
 
-  /** Says how the scheme stands, for the bar under the page. */
-  verdict = h("div.row", { role: "status" });
+  // For the bar under the page: above the outline, problems that come and go would move rows under the pointer.
+  #standing = h("div.row", { role: "status" });
+  verdict = [this.#faults, this.#standing];
 
   /** `host` is {table, offers, save(scheme), judge(scheme, signal), mend(problem), signal}. */
   constructor(scheme, columns, host) {
     Object.assign(this, { scheme: editable(scheme), columns, host });
     this.#text = JSON.stringify(scheme);
     this.outline = new Outline(this, (parent) => this.#add(parent));
-    this.element = h("div.stack", this.#toolbar(), this.#faults, this.outline.element);
+    this.element = h("div.stack", this.#toolbar(), this.outline.element);
     this.judge();
   }
 
@@ -153,7 +154,7 @@ export class Editor {
     const toConfirm = t(`${counted(waiting, "direction")} to confirm`, `还有 ${waiting} 项指标的方向待确认`);
     const ready = t(`Ready: ${counted(indicators, "indicator")}`, `方案已就绪，共 ${indicators} 项指标`);
     fill(
-      this.verdict,
+      this.#standing,
       waiting > 0 && [
         status("warn", toConfirm),
         button(t("Go to the next", "定位到下一项"), () => this.#toUnconfirmed(), { class: "quiet" }),

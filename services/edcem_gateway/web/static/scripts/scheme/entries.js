@@ -27,7 +27,7 @@ export function columnInput(columns, value, set, none, label) {
 }
 
 /** A row of controls for each member of `list`, which can be removed, added to and, if `ordered`, moved. */
-export function listEditor(list, controls, { adding, blank, ordered, changed = () => {} }) {
+export function listEditor(list, controls, { adding, blank, beforeLast, ordered, changed = () => {} }) {
   return live("div.stack.tight", (redraw) => {
     const after = (change) => () => {
       change();
@@ -65,7 +65,7 @@ export function listEditor(list, controls, { adding, blank, ordered, changed = (
         "div",
         button(
           adding,
-          after(() => list.push(blank())),
+          after(() => list.splice(beforeLast ? -1 : list.length, 0, blank())),
           { icon: "add", class: "quiet" },
         ),
       ),

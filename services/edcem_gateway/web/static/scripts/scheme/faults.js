@@ -1,5 +1,6 @@
 // A scheme's problems as the editor shows them: by the criterion at fault, and in the words on its controls.
 
+import { quoted } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { columnsOf, isGroup, walk } from "./criteria.js";
 
@@ -35,7 +36,7 @@ export function inEditor(problem, scheme) {
       vetoes: t(`Veto ${number}: `, `否决条件 ${number}：`),
       tiers: t(`Tier ${number}: `, `推荐等级 ${number}：`),
     }[list] ?? "";
-  const named = (whole, key) => (KEYS.has(key) ? `“${KEYS.get(key)}”` : whole);
+  const named = (whole, key) => (KEYS.has(key) ? quoted(KEYS.get(key)) : whole);
   const message = where + told(problem).replace(/`(\w+)`/g, named);
   return { ...problem, message, message_zh: message, criterion: criterionOf(problem, scheme) };
 }

@@ -13,6 +13,10 @@ const GRADINGS = [
   ["points", t("Labels, each with fixed points", "等级，各有固定分值")],
   ["bands", t("Numbers in bands, each with fixed points", "数值分档，各档有固定分值")],
 ];
+const PART_GRADINGS = [
+  [undefined, t("The same as the whole merge", "与整个合并项的设置相同")],
+  ...GRADINGS.slice(1, -1),
+];
 const LABEL = t("Label", "等级");
 const ADD_LABEL = t("Add a label", "添加等级");
 
@@ -33,14 +37,14 @@ export function gradingEditor(source, seen, isIndicator, changed) {
     const addUnlisted = () => {
       for (const label of unlisted) {
         if (grading === "order") source.order.push(label);
-        else source[grading] = { ...source[grading], [label]: 0 };
+        else source[grading] = { ...source[grading], [label]: null };
       }
       redraw();
     };
     return [
       field(
         t("The cells hold", "单元格内容"),
-        select(GRADINGS.slice(0, isIndicator ? 5 : 4), grading, choose),
+        select(isIndicator ? GRADINGS : PART_GRADINGS, grading, choose),
       ),
       grading === "order" && orderEditor(source),
       (grading === "values" || grading === "points") && numbersEditor(source, grading),
@@ -66,17 +70,18 @@ const labelsOf = (source) =>
 
 function regrade(source, grading, seen, isIndicator) {
   const labels = labelsOf(source).length ? labelsOf(source) : [...seen];
+  // Points and limits start empty, since no later step would ask the user to confirm a guess.
   const numbers =
     source.values ??
     source.points ??
-    Object.fromEntries(labels.map((label, at) => [label, labels.length - at]));
+    Object.fromEntries(labels.map((label, at) => [label, grading === "points" ? null : labels.length - at]));
   const fixed = grading === "points" || grading === "bands";
   for (const key of ["order", "values", "points", "bands"]) delete source[key];
   const fresh = {
     order: labels,
     values: numbers,
     points: numbers,
-    bands: [{ below: 0, points: 0 }, { points: 1 }],
+    bands: [{ below: null }, {}],
   };
   if (grading) source[grading] = fresh[grading];
   if (!isIndicator) return;
@@ -103,7 +108,7 @@ function numbersEditor(source, key) {
     textInput(pair[0], (label) => pair.splice(0, 1, label), { "aria-label": LABEL }),
     numberInput(pair[1], (number) => pair.splice(1, 1, number), { "aria-label": t("Number", "数值") }),
   ];
-  return listEditor(pairs, row, { adding: ADD_LABEL, blank: () => ["", 0], changed });
+  return listEditor(pairs, row, { adding: ADD_LABEL, blank: () => ["", null], changed });
 }
 
 function bandsEditor({ bands }) {
@@ -116,7 +121,7 @@ function bandsEditor({ bands }) {
     live("div.entry.grow", (redraw) => {
       const end = ["below", "up_to"].find((key) => key in band);
       const choose = (chosen) => {
-        const limit = band[end] ?? 0;
+        const limit = band[end] ?? null;
         delete band[end];
         if (chosen) band[chosen] = limit;
         redraw();
@@ -141,7 +146,8 @@ function bandsEditor({ bands }) {
     ),
     listEditor(bands, row, {
       adding: t("Add a band", "添加分档"),
-      blank: () => ({ points: 0 }),
+      blank: () => ({ below: null }),
+      beforeLast: true,
       ordered: true,
     }),
   ];

@@ -4,7 +4,7 @@ import { fill, h } from "../app/dom.js";
 import { percent } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { iconButton, numberInput, select, textInput } from "../widgets/controls.js";
-import { meter } from "../widgets/layout.js";
+import { actionsTitle, meter } from "../widgets/layout.js";
 import { assign, headerName, isGroup, shift, takeOut, walk } from "./criteria.js";
 import { showDetails } from "./details.js";
 import { directionControl } from "./direction.js";
@@ -25,7 +25,7 @@ export class Outline {
       t("Share of the total", "占总分比例"),
       t("Kind", "类型"),
       t("Direction", "方向"),
-      h("span.unseen", t("Actions", "操作")),
+      actionsTitle(),
     ];
     const head = h(
       "thead",

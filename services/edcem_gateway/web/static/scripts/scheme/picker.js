@@ -7,6 +7,7 @@ import { t } from "../app/language.js";
 import { yardstick } from "../evaluation/work.js";
 import { button, field, fieldset, select } from "../widgets/controls.js";
 import { status } from "../widgets/feedback.js";
+import { modelName } from "../widgets/job-lists.js";
 import { tile } from "../widgets/layout.js";
 import { chooseScheme } from "./choosing.js";
 import { editable, indicatorsOf } from "./criteria.js";
@@ -45,9 +46,9 @@ export async function yardstickPicker(fields, signal) {
   );
   const options = [
     [undefined, t("None: rank each table by itself, under a scheme", "不使用模型：按评价方案分别训练和排名")],
-    ...[...models.values()].map(({ id, name, owner, created }) => [
-      id,
-      `${name} · ${owner} · ${moment(created)}`,
+    ...[...models.values()].map((model) => [
+      model.id,
+      `${modelName(model)} · ${model.owner} · ${moment(model.created)}`,
     ]),
   ];
   const scheme = h("div", schemePicker(fields));

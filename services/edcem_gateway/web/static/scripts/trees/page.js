@@ -37,7 +37,7 @@ export async function open(job, signal) {
   if (job.type === "prediction")
     return () => [head(TYPES.prediction, csv()), partial(result), predictions(result)];
   if (job.type === "comparison")
-    return () => [head(TYPES.comparison, again(), csv(), reportButton(job)), comparison(result)];
+    return () => [head(TYPES.comparison, again(), csv(), reportButton({ job: job.id })), comparison(result)];
   const { rows, leaves } = result.summary;
   const { target } = result.model;
   const about = t(
@@ -47,7 +47,12 @@ export async function open(job, signal) {
   return ([wanted]) => {
     const [path, , view] = TABS.find(([name]) => name === wanted) ?? TABS[0];
     return [
-      head(about, again(), csv(), reportButton(job, path === "accuracy" ? { of: "comparison" } : {})),
+      head(
+        about,
+        again(),
+        csv(),
+        reportButton({ job: job.id, of: path === "accuracy" ? "comparison" : "tree" }),
+      ),
       tabs(t("Parts of the result", "结果内容"), `#/jobs/${job.id}/`, TABS, path),
       view(result, job),
     ];

@@ -1,8 +1,9 @@
 // Loading, empty and error states.
 
 import { fill, h } from "../app/dom.js";
-import { count, counted } from "../app/formats.js";
+import { count, counted, quoted } from "../app/formats.js";
 import { t, told } from "../app/language.js";
+import { LAYOUT, LAYOUT_FIELDS } from "../data/table.js";
 import { icon } from "./icons.js";
 
 const MOST_LISTED = 100;
@@ -61,8 +62,17 @@ export function problemList(problems, total, action) {
   return h(
     "ul.problems",
     { tabindex: 0, "aria-label": t("Problems", "问题列表") },
-    shown.map((problem) => h("li", h("span.grow", placeOf(problem), told(problem)), action?.(problem))),
+    shown.map((problem) =>
+      h("li", h("span.grow", placeOf(problem), inPageWords(problem)), action?.(problem)),
+    ),
     total > shown.length && h("li.muted", t(`and ${more} more`, `另有 ${more} 个`)),
+  );
+}
+
+/** The reader's messages name options of the command line. Here those are the fields under Layout. */
+function inPageWords(finding) {
+  return told(finding).replace(/--(sheet|header-rows|transpose|encoding)\b/g, (_, option) =>
+    quoted(`${LAYOUT} › ${LAYOUT_FIELDS[option.replace("-", "_")]}`),
   );
 }
 
@@ -78,7 +88,7 @@ export function notesList(notes, mostOpen = 3) {
   const title = t(`${counted(notes.length, "note")} to read with this`, `${notes.length} 条提示`);
   const list = h(
     "ul",
-    notes.map((note) => h("li", told(note))),
+    notes.map((note) => h("li", inPageWords(note))),
   );
   return notice("info", h("details", { open: notes.length <= mostOpen }, h("summary", title), list));
 }

@@ -42,13 +42,13 @@ export function dropZone(title, take, { multiple } = {}) {
         "支持 Excel、WPS 和 CSV 文件，无需整理：标题、合并表头和备注都可保留。",
       ),
     ),
-    h(
-      "div.row",
-      chooser,
-      !multiple && button(t("Paste cells", "粘贴单元格"), () => askForCells(take), { icon: "paste" }),
-    ),
+    h("div.row", chooser, !multiple && pasteButton(take)),
   );
   return zone;
+}
+
+export function pasteButton(take, attributes) {
+  return button(t("Paste cells", "粘贴单元格"), () => askForCells(take), { icon: "paste", ...attributes });
 }
 
 /** Cells that are pasted anywhere on the page, outside its text boxes, are taken as a table. */

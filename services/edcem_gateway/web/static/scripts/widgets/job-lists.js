@@ -8,7 +8,7 @@ import { go } from "../app/router.js";
 import { button, iconButton } from "./controls.js";
 import { confirmed } from "./dialog.js";
 import { badge } from "./feedback.js";
-import { listing } from "./layout.js";
+import { actionsTitle, listing } from "./layout.js";
 
 export const TYPES = {
   analysis: t("Evaluation", "综合评价"),
@@ -19,7 +19,6 @@ export const TYPES = {
   report: t("Report", "报告"),
 };
 export const SHOWN_TYPES = Object.keys(TYPES).join();
-export const ACTIONS = h.bind(null, "span.unseen", t("Actions", "操作"));
 
 export const STATUSES = {
   queued: [t("Waiting", "排队中")],
@@ -30,6 +29,7 @@ export const STATUSES = {
 };
 
 export const statusBadge = ({ status }) => badge(...STATUSES[status]);
+export const modelName = ({ name, id }) => name || t(`Model ${id.slice(0, 8)}`, `模型 ${id.slice(0, 8)}`);
 export const nameOf = (job) => job.name ?? TYPES[job.type] ?? job.type;
 
 export function jobListing(jobs, actions) {
@@ -42,7 +42,7 @@ export function jobListing(jobs, actions) {
     { title: t("Type", "类型"), cell: (job) => TYPES[job.type] ?? job.type },
     { title: t("Status", "状态"), cell: statusBadge },
     { title: t("Sent", "提交时间"), cell: (job) => moment(job.created) },
-    actions && { title: ACTIONS(), cell: (job) => h("div.row.actions", actions(job)) },
+    actions && { title: actionsTitle(), cell: (job) => h("div.row.actions", actions(job)) },
   ];
   return listing(t("Jobs", "任务"), columns, jobs);
 }
@@ -74,7 +74,7 @@ export async function paged(path, signal, draw) {
 /** Asks, deletes what is at `path`, and goes to the page `then`. */
 export function deleteButton(name, consequence, path, then, { bare } = {}) {
   const action = async () => {
-    if (!(await confirmed(t(`Delete “${name}”?`, `删除“${name}”？`), consequence, t("Delete", "删除"))))
+    if (!(await confirmed(t(`Delete "${name}"?`, `删除“${name}”？`), consequence, t("Delete", "删除"))))
       return;
     await remove(path);
     go(then);

@@ -1,4 +1,5 @@
 import { h } from "../app/dom.js";
+import { t } from "../app/language.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -44,6 +45,8 @@ export function meter(text, part, tone) {
   const bar = part > 0 && h("i", { class: tone, style: { width: `${100 * Math.min(part, 1)}%` } });
   return h("div.meter", h("span.number", text), h("span.track", bar));
 }
+
+export const actionsTitle = () => h("span.unseen", t("Actions", "操作"));
 
 /** A short table. `columns` are {title, cell(row), number}; those that are false are left out. */
 export function listing(label, columns, rows, rowClass) {

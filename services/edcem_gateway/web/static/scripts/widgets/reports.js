@@ -1,9 +1,10 @@
 // Downloads of a job's result.
 
-import { getFile } from "../app/api.js";
+import { getFile, post } from "../app/api.js";
 import { h } from "../app/dom.js";
 import { ask } from "../app/jobs.js";
 import { language, t } from "../app/language.js";
+import { go } from "../app/router.js";
 import { button, field, form, select, textInput } from "./controls.js";
 import { dialog } from "./dialog.js";
 import { download } from "./files.js";
@@ -18,13 +19,13 @@ const LANGUAGES = [
   ["en", t("English", "英文")],
 ];
 
-/** `fields` go to the report's job, beside the id of the job that it is about. */
-export function reportButton(job, fields = {}) {
+/** `subject` holds the fields that say what to report on, such as {job: id}. */
+export function reportButton(subject) {
   const options = { format: "docx", lang: language };
   const set = (key) => (value) => Object.assign(options, { [key]: value });
   const contents = (close) => {
     const make = async () => {
-      download(await ask("reports", { job: job.id, ...fields, ...options }));
+      download(await ask("reports", { ...subject, ...options }));
       close();
     };
     const purpose = h("textarea", {
@@ -50,6 +51,11 @@ export function reportButton(job, fields = {}) {
   };
   const title = t("Download the report", "下载报告");
   return button(title, () => void dialog(title, contents), { class: "primary", icon: "download" });
+}
+
+export function explainButton(subject) {
+  const analyse = async () => go(`jobs/${(await post("analyses", subject)).id}`);
+  return button(t("Explain the ranks", "深入分析"), analyse, { icon: "search" });
 }
 
 export function csvButton(path) {
