@@ -1,6 +1,7 @@
 """A request's body, JSON or multipart, as fields. Tables, schemes and models stay unparsed bytes."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection
 from contextvars import ContextVar
 from functools import cache
@@ -24,6 +25,8 @@ _UNKNOWN = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`
 _jobs_read: ContextVar[int] = ContextVar("jobs_read")
 
 TOO_MANY_JOBS = Text(f"A batch holds at most {MOST_JOBS:,} jobs.", f"一个批次至多包含 {MOST_JOBS:,} 个任务。")
+_AN_OBJECT = Text("Must be a JSON object.", "应为 JSON 对象。")
+_NO_NAN = Text("JSON has no NaN: send null for a gap.", "JSON 不支持 NaN，缺失值请写作 null。")
 
 
 class _SavedModel(msgspec.Struct):
@@ -56,7 +59,7 @@ def json_body() -> bytes:
 def is_saved_model(body: bytes) -> bool:
     """Whether a body is a model itself, and not a request that holds one."""
     try:
-        msgspec.json.decode(body, type=_SavedModel)
+        msgspec.json.decode(body.removeprefix(BOM_UTF8), type=_SavedModel)
     except (msgspec.DecodeError, RecursionError):
         return False
     return True
@@ -89,25 +92,29 @@ def _file_name(sent: str) -> str:
 def _from_json(body: bytes, known: frozenset[str], within: str = "") -> dict[str, Any]:
     _jobs_read.set(0)
     try:
-        return _fields(_decoder(known).decode(body.removeprefix(b"\xef\xbb\xbf")), known, within)
+        return _fields(_decoder(known).decode(body.removeprefix(BOM_UTF8)), known, within)
     except msgspec.ValidationError as error:
         if unknown := _UNKNOWN.fullmatch(str(error)):
             within += f"{unknown[2]}." if unknown[2] else ""
             raise InputError([unknown_field(unknown[1], known, within)]) from None
         where = str(error).partition(" - at `$.")[2].rstrip("`")
-        wanted = (
-            Text("Must be a list.", "应为列表。")
-            if where == "jobs"
-            else Text("Must be a JSON object.", "应为 JSON 对象。")
-        )
+        wanted = Text("Must be a list.", "应为列表。") if where == "jobs" else _AN_OBJECT
         raise bad_field(where or within.rstrip(".") or "body", wanted) from None
     except (msgspec.DecodeError, orjson.JSONDecodeError, UnicodeDecodeError) as error:
-        text = Text(f"The body is not valid JSON in UTF-8: {error}", f"请求体不是有效的 UTF-8 JSON：{error}")
-        raise RefusedError("malformed", text) from None
+        text = Text(
+            f"The body is not valid JSON in UTF-8: {error}.", f"请求体不是有效的 UTF-8 JSON：{error}。"
+        )
+        raise RefusedError("malformed", text + _NO_NAN if _is_at_nan(error, body) else text) from None
     except RecursionError:
         raise RefusedError(
             "malformed", Text("The body is nested too deeply.", "请求体的嵌套层数过多。")
         ) from None
+
+
+def _is_at_nan(error: Exception, body: bytes) -> bool:
+    """Python's json module writes a gap in a DataFrame so."""
+    at = re.search(r"\(byte (\d+)\)", str(error))
+    return at is not None and body.startswith(b"NaN", int(at[1]))
 
 
 def _fields(decoded: Any, known: frozenset[str], within: str) -> dict[str, Any]:
@@ -122,6 +129,8 @@ def _fields(decoded: Any, known: frozenset[str], within: str) -> dict[str, Any]:
             given[name] = (File(f"{name}.json", bytes(raw)),)
         elif name == "options" and opening == b"{" and not within.endswith("options."):
             given = _from_json(bytes(raw), known - {"jobs"}, f"{within}options.") | given
+        elif name == "options" and opening not in (b"{", b"n"):
+            raise bad_field(within + name, _AN_OBJECT)
         elif name in _OPENINGS and len(raw) > _LARGEST_OPTION:
             given[name] = False  # of the wrong type, which the form will say
         elif len(raw) > _LARGEST_OPTION:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
 import orjson
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import RAISE, Schema, ValidationError, fields, validate
+from webargs.fields import DelimitedList
 from webargs.flaskparser import FlaskParser
 
 from edcem.files import File
@@ -102,16 +103,20 @@ def bad_field(name: str, message: Text) -> InputError:
 
 
 class QueryParser(FlaskParser):
+    def __init__(self) -> None:
+        """webargs would pass over an unknown parameter, and `?pruning=none` would give a pruned tree."""
+        super().__init__(unknown=RAISE)
+
     def handle_error(self, error: ValidationError, req: Any, schema: Schema, **_: Any) -> NoReturn:
-        raise _as_input_error(error.messages_dict["query"], schema)
+        raise _as_input_error(error.messages_dict["query"], schema, "?")
 
 
-def _as_input_error(complaints: Any, form: Schema) -> InputError:
+def _as_input_error(complaints: Any, form: Schema, within: str = "") -> InputError:
     problems = []
     for name, messages in complaints.items():
         field = form.fields.get(name)
         if field is None:
-            problems.append(unknown_field(name, form.fields))
+            problems.append(unknown_field(name, form.fields, within))
         elif messages == [field.error_messages["required"]]:
             problems.append(missing_field(name, field))
         else:
@@ -138,6 +143,8 @@ def _wanted(field: fields.Field[Any]) -> Text:
     if isinstance(field, fields.Boolean):
         return Text("true or false", " true 或 false")
     if isinstance(field, fields.List):
-        return Text("a list of names", "名称列表")
+        return (
+            _wanted(field.inner) if isinstance(field, DelimitedList) else Text("a list of names", "名称列表")
+        )
     most = rule.max if isinstance(rule, validate.Length) else _LONGEST_TEXT
     return Text(f"text of 1 to {most:,} characters", f"长度为 1 至 {most:,} 个字符的文本")

@@ -130,6 +130,8 @@ def _inherited(earlier: Job, job_type: JobType, given: Mapping[str, Any]) -> dic
             inherited["model"] = earlier.model
     if earlier.type in ("tree", "comparison"):
         inherited["of"] = earlier.type
+    if earlier.model and job_type.route == "predictions":
+        inherited.setdefault("model", earlier.model)  # the tree that it grew
     if earlier.type == "study":
         inherited["study"] = earlier.study
     if earlier.name and "data" not in given:

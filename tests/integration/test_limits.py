@@ -32,7 +32,7 @@ def test_unfinished_jobs_are_limited_and_ending_one_makes_room(open_desk):
 
 
 def large(letter, size):
-    return [("data", ("t.csv", letter * int(size * MB)))]
+    return [("data", ("t.xlsx", letter * int(size * MB)))]
 
 
 def test_stored_bytes_are_limited_and_deleting_frees_them(open_desk):

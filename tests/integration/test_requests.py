@@ -26,6 +26,10 @@ from tests.integration.samples import SCHEME, evaluation, medicines
         ("evaluations", evaluation(name="x" * 300_000), ["name"]),
         ("trees", {"data": [], "target": "a", "confidence": 2, "min_leaf": 0}, ["min_leaf", "confidence"]),
         ("trees", {"data": [], "pruning": "some"}, ["pruning", "target"]),
+        ("trees?pruning=none", {"data": [], "target": "a"}, ["?pruning"]),
+        ("batches?sheet=2", {"jobs": [evaluation()]}, ["?sheet"]),
+        ("evaluations", evaluation(options=[]), ["options"]),
+        ("reports", {"study": "a", "target": "b"}, ["target"]),
         ("batches", {"jobs": []}, ["jobs"]),
         ("batches", {"jobs": [evaluation(), {"type": "poem"}, {}]}, ["jobs[1].type", "jobs[2].data"]),
         ("batches", {"jobs": [evaluation(), {"dta": []}]}, ["jobs[1].dta"]),
@@ -36,6 +40,29 @@ from tests.integration.samples import SCHEME, evaluation, medicines
 def test_a_wrong_form_is_refused_with_each_field_named(desk, route, body, paths):
     assert desk.north.post(f"/v1/{route}", body).paths == paths
     assert "job" not in desk.kinds_of_key()
+
+
+def test_a_list_refuses_a_parameter_or_filter_that_it_would_pass_over(desk):
+    assert desk.north.get("/v1/jobs?offset=50").paths == ["?offset"]
+    assert '"evaluation"' in desk.north.get("/v1/jobs?type=evaluations").json["detail"]
+    assert '"succeeded"' in desk.north.get("/v1/jobs?status=queued,done").json["detail"]
+
+
+def test_a_csv_file_needs_a_scheme_at_once_since_it_cannot_hold_one(desk):
+    assert desk.north.post("/v1/evaluations", form=[("data", ("T.CSV", b"a,b"))]).paths == ["scheme"]
+
+
+def test_an_id_in_a_body_that_is_not_found_is_named(desk):
+    for name in ("job", "model", "study"):
+        body = {name: "gone"} | ({"data": []} if name == "model" else {})
+        answer = desk.north.post("/v1/batches", {"jobs": [evaluation(), {"type": "analysis", **body}]})
+        assert answer.refusal == (404, "not-found")
+        assert answer.json["detail"].startswith(f"{name} gone: ")
+
+
+def test_a_gap_sent_as_nan_is_told_to_be_null(desk):
+    answer = desk.north.post("/v1/evaluations", {"data": [{"药品": "a", "price": float("nan")}]})
+    assert answer.json["detail"].endswith("send null for a gap.")
 
 
 def test_a_misspelt_field_gets_the_nearest_name(desk):

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from codecs import BOM_UTF8
 
 import numpy as np
 import pytest
@@ -30,7 +31,8 @@ def assert_no_trace(caller, path, table):
 
 def test_an_uploaded_model_is_checked_and_comes_back_the_same(north):
     model = edcem.evaluate(medicines(seed=21), SCHEME).model
-    for sent in ({"body": model.to_json()}, {"form": [("model", ("m.json", model.to_json()))]}):
+    saved = model.to_json()
+    for sent in ({"body": saved}, {"body": BOM_UTF8 + saved}, {"form": [("model", ("m.json", saved))]}):
         answer = north.post("/v1/models", **sent)
         assert (answer.status, answer.json["id"], answer.json["name"]) == (201, model.id, SCHEME["name"])
     assert north.get(answer.headers["Location"] + "/file").body == model.to_json()
@@ -88,6 +90,21 @@ def test_a_published_tree_predicts_without_showing_its_thresholds(north, south):
     job = south.finish("/v1/predictions", {"data": [{"dose": 8}], "model": model})["id"]
     assert south.get(f"/v1/jobs/{job}/result").json["items"][0]["label"] == "well"
     assert_no_trace(south, f"/v1/jobs/{job}/result", patients())
+
+
+def test_a_trees_job_stands_in_for_the_model_that_it_grew(north):
+    job = north.finish("/v1/trees", {"data": patients(), "target": "outcome"})
+    result = north.post("/v1/predictions?wait=30", {"job": job["id"], "data": [{"dose": 8}]}).json
+    assert (result["model"]["id"], result["items"][0]["label"]) == (job["model"], "well")
+
+
+def test_batches_contributions_and_closing_can_be_waited_for_in_one_call(study, north):
+    for path, body in (
+        ("/v1/batches", {"jobs": [evaluation()]}),
+        (f"{study}/contributions", {"data": medicines()}),
+        (f"{study}/close", None),
+    ):
+        assert north.post(f"{path}?wait=30", body).json["status"] == "succeeded"
 
 
 @pytest.fixture
@@ -161,7 +178,7 @@ def test_the_owner_gets_the_librarys_analysis_of_the_pool_with_each_id_naming_it
         for seed, name in enumerate(("north", "south"))
         for row in medicines(6, seed)
     ]
-    expected = edcem.analyse(edcem.evaluate(table, SCHEME, typed=True), draws=100, items=("M0 / south",))
+    expected = edcem.analyse(edcem.evaluate(table, SCHEME), draws=100, items=("M0 / south",))
     got = result_of(desk, "analyses", study="pool", draws=100, items=["M0 / south"])[1].json
     assert [item.pop("institution") for item in got["items"]] == ["north"] * 6 + ["south"] * 6
     assert got == expected.to_dict()

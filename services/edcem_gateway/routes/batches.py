@@ -53,8 +53,9 @@ def _batch(batch_id: str) -> Batch:
 
 @routes.post("")
 @routes.doc(**openapi.body(BatchForm()))
+@routes.arguments(WaitQuery(), location="query")
 @routes.response(202, NewBatchSchema)
-def send_batch() -> tuple[dict[str, Any], dict[str, str]]:
+def send_batch(query: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
     """Send a batch
 
     Give `jobs`, or in a form one `data` file for each job. Any other field, such as `scheme`, goes to every
@@ -75,7 +76,8 @@ def send_batch() -> tuple[dict[str, Any], dict[str, str]]:
         raise RefusedError("batch-too-large", TOO_MANY_JOBS)
     orders = Orders()
     made = _orders(orders, entries, shared)
-    batch = _batch(orders.submit(made, batch=True, batch_name=name))
+    batch_id = orders.submit(made, batch=True, batch_name=name)
+    batch = until_ended(batch_id, lambda: _batch(batch_id), query["wait"])
     ids = job_ids(store(), batch)
     # A replay finds fewer jobs than were sent if some have been deleted since.
     names = [order.name for order in made] if len(ids) == len(made) else [None] * len(ids)

@@ -31,10 +31,13 @@ from edcem_jobs.store import Page
 routes = openapi.Routes(
     "jobs", __name__, url_prefix="/v1", description="Send a job, wait, and fetch its result"
 )
+_OTHER_TYPES = ("model", "scheme", "contribution", "study")  # sent by the routes of models and studies
 
 
 class JobsQuery(PageQuery):
-    type = DelimitedList(text(), load_default=list, metadata=described("Only these types."))
+    type = DelimitedList(
+        choice((*JOB_TYPES, *_OTHER_TYPES)), load_default=list, metadata=described("Only these types.")
+    )
     status = DelimitedList(choice(STATUSES), load_default=list, metadata=described("Only these statuses."))
     batch = text("A batch's id, or `none` for the jobs that were sent singly.", load_default=None)
 
@@ -47,12 +50,9 @@ class InputQuery(Schema):
     position = whole(0, about="Among the inputs in this role, from 0.", load_default=0)
 
 
-def accepted(job_id: str) -> tuple[Job, dict[str, str]]:
-    return _job(job_id), _location(job_id)
-
-
-def _location(job_id: str) -> dict[str, str]:
-    return {"Location": url_for("jobs.show_job", job_id=job_id)}
+def accepted(job_id: str, wait: float) -> tuple[Job, dict[str, str]]:
+    job = until_ended(job_id, lambda: _job(job_id), wait)
+    return job, {"Location": url_for("jobs.show_job", job_id=job_id)}
 
 
 def _job(job_id: str) -> Job:
@@ -68,10 +68,10 @@ def _add_route(type_name: str, job_type: JobType) -> None:
     def send(query: dict[str, Any]) -> tuple[Job | Response, dict[str, str]]:
         orders = Orders()
         job_id = orders.submit([orders.order(type_name, job_type, read_fields(job_type.form.fields))])
-        job = until_ended(job_id, lambda: _job(job_id), query["wait"])
+        job, headers = accepted(job_id, query["wait"])
         if query["wait"] and job.result:
-            return result_response(job.result, query["format"]), _location(job_id)
-        return job, _location(job_id)
+            return result_response(job.result, query["format"]), headers
+        return job, headers
 
 
 for _name, _type in JOB_TYPES.items():

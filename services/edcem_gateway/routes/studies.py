@@ -112,8 +112,9 @@ def invite(study_id: str) -> Study:
 
 @routes.post("/<study_id>/contributions")
 @routes.doc(**openapi.body(ContributionForm()))
+@routes.arguments(WaitQuery(), location="query")
 @routes.response(202, JobSchema)
-def contribute(study_id: str) -> tuple[Job, dict[str, str]]:
+def contribute(query: dict[str, Any], study_id: str) -> tuple[Job, dict[str, str]]:
     """Contribute a table, in place of your earlier one
 
     It counts once this job has succeeded.
@@ -121,7 +122,7 @@ def contribute(study_id: str) -> tuple[Job, dict[str, str]]:
     study, given, orders = _study(study_id), _fields(ContributionForm()), Orders()
     inputs = [*orders.attach("data", given.pop("data")), study.scheme]
     order = Order("contribution", ["preprocessing"], inputs, given, study.name)
-    return accepted(orders.submit([order], study=study.id))
+    return accepted(orders.submit([order], study=study.id), query["wait"])
 
 
 @routes.delete("/<study_id>/contributions")
@@ -133,8 +134,9 @@ def withdraw(study_id: str) -> Response:
 
 
 @routes.post("/<study_id>/close")
+@routes.arguments(WaitQuery(), location="query")
 @routes.response(202, JobSchema)
-def close_study(study_id: str) -> tuple[Job, dict[str, str]]:
+def close_study(query: dict[str, Any], study_id: str) -> tuple[Job, dict[str, str]]:
     """Close a study, and train on its pooled tables
 
     If this job fails or is cancelled, the study is open again.
@@ -142,7 +144,8 @@ def close_study(study_id: str) -> tuple[Job, dict[str, str]]:
     study = _own_study(study_id)
     if not study.contributions:
         raise RefusedError("study-empty", Text("Nobody has contributed a table yet.", "还没有机构提交数据。"))
-    return accepted(Orders().submit([study.closing_order()], study=study.id, closes_revision=study.revision))
+    job_id = Orders().submit([study.closing_order()], study=study.id, closes_revision=study.revision)
+    return accepted(job_id, query["wait"])
 
 
 @routes.get("/<study_id>/result")
