@@ -35,7 +35,7 @@ def show_ranking(
         "rank": Text("Rank", "排名"),
         "institution": Text("Institution", "机构"),
     }
-    lead |= {"id": Text("Item", "药品"), "total": Text("Total", "总分"), "tier": Text("Tier", "推荐等级")}
+    lead |= {"id": Text("Item", "药品"), "total": Text("Total", "总分"), "tier": Text("Tier", "推荐分级")}
     keys = [key for key in lead if key in shown.columns]
     remarks = [_remark(item) for item in items]
     if name := document.head.get("model", {}).get("name"):

@@ -30,7 +30,8 @@ def kernel(function: Function) -> Function:
 
 def scanner(function: Function) -> Function:
     """A kernel that allocates nothing, and so counts no references: half the time of a short call."""
-    return cast(Function, numba.njit(**_OPTIONS | {"_nrt": False})(function))
+    options: dict[str, Any] = {**_OPTIONS, "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def step(function: Function) -> Function:

@@ -15,23 +15,7 @@ from edcem_cli.main import run
 
 EVALUATE = ["evaluate", "medicines.csv", "--scheme", "scheme.yaml"]
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    for file in example_files().values():
-        file.save(tmp_path / file.name)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("EDCEM_SERVER", raising=False)
-    return tmp_path
-
-
-@pytest.fixture(params=["in process", "on a server"])
-def where(request, monkeypatch):
-    if request.param == "in process":
-        return []
-    site = request.getfixturevalue("site")
-    monkeypatch.setenv("EDCEM_KEY", site.north.key)
-    return ["--server", site.url]
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def python(code, *arguments):

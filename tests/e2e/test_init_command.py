@@ -5,9 +5,8 @@ import pytest
 
 import edcem
 from edcem_cli.main import run
-from tests.e2e import test_evaluate_command
 
-folder, where = test_evaluate_command.folder, test_evaluate_command.where
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def test_a_draft_is_refused_until_it_is_confirmed(where, capsys):

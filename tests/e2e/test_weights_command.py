@@ -7,9 +7,8 @@ import pytest
 import edcem
 from edcem.weighting.api import derive_weights
 from edcem_cli.main import run
-from tests.e2e import test_evaluate_command
 
-folder, where = test_evaluate_command.folder, test_evaluate_command.where
+pytestmark = pytest.mark.usefixtures("folder")
 SCHEME = ["--scheme", "scheme.yaml"]
 
 

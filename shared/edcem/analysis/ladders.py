@@ -9,6 +9,7 @@ from edcem.analysis.contests import Contest
 from edcem.analysis.wording import labels_of, written
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.scheme import Column, Indicator, Merge, Veto
+from edcem.evaluation.vetoes import in_unit
 from edcem.tables.names import fold
 from edcem.tables.numerals import number
 from edcem.tables.words import yes_no
@@ -60,8 +61,8 @@ def ladder_of(contest: Contest, fields: Sequence[int]) -> Ladder | None:
     header = fold(scheme.columns[fields[0]][1].header[-1])
     if scheme.within and fold(scheme.within[-1]) == header:
         return None
-    vetoes = [veto for veto in scheme.vetoes if fold(veto.header[-1]) == header]
     unit = result.model.units[fields[0]] or contest.observations.units[fields[0]]
+    vetoes = [in_unit(veto, unit) for veto in scheme.vetoes if fold(veto.header[-1]) == header]
     if any(labels := [labels_of(result, field) for field in fields]):
         return _of_labels(labels, vetoes)
     positions = [scheme.columns[field][0] for field in fields]

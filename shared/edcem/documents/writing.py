@@ -75,9 +75,9 @@ def _json_cells(column: Column) -> Iterable[bytes]:
     if not (isinstance(column, Block) and is_spread(column) and column.names):
         return map(orjson.dumps, json_values(column))
     # The keys go into the printed numbers, which is three times as fast as making a dict for each row.
-    slots = b"{%b" + _printed(column.values.T).replace(b"],[", b"}\n{%b").replace(b",", b",%b") + b"}"
+    slots: bytes = b"{%b" + _printed(column.values.T).replace(b"],[", b"}\n{%b").replace(b",", b",%b") + b"}"
     keys = tuple(orjson.dumps(name) + b":" for name in column.names)
-    return (slots % (keys * column.values.shape[1])).split(b"\n")
+    return (slots % (keys * int(column.values.shape[1]))).split(b"\n")
 
 
 def _printed(rows: np.ndarray) -> bytes:

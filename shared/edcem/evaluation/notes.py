@@ -87,10 +87,8 @@ def _model_notes(result: "Evaluation", stratum: int, items: np.ndarray) -> Itera
     values = values if len(items) == values.shape[1] else values[:, items]
     outside = ((values < curves.ends[:, :1]) | (values > curves.ends[:, 1:2])) & (result.ranks[items] > 0)
     if outside.any():  # a fill may lie outside too, but has its own note
-        for marks, (position, _) in zip(
-            result.prepared.indicators.filled, result.scheme.columns, strict=True
-        ):
-            outside[position] &= ~marks[items]
+        for marks, (owner, _) in zip(result.prepared.indicators.filled, result.scheme.columns, strict=True):
+            outside[owner] &= ~marks[items]
     for position in np.flatnonzero(outside.any(axis=1) & (centres > 0)):
         name, which = quoted(names[position]), _named(result.ids, items[outside[position]])
         low, high = curves.ends[position, :2]

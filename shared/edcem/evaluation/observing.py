@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from edcem.arrays import Codes, Mask
-from edcem.evaluation.forms import forms_of, percent_clash
+from edcem.evaluation.forms import bound_problems, forms_of, percent_clash
 from edcem.evaluation.model import Model
 from edcem.evaluation.observations import Observations
 from edcem.evaluation.scheme import Column, Scheme
-from edcem.evaluation.vetoes import veto_field, veto_notes, vetoed_items
+from edcem.evaluation.vetoes import veto_field, veto_notes, veto_problems, vetoed_items
 from edcem.language import Text, listed, quoted
 from edcem.problems import MOST_PROBLEMS, InputError, Problem
 from edcem.tables.names import fold
@@ -97,8 +97,12 @@ def table_problems(
     scheme = _scheme(rules)
     if not table.values.size:
         return
-    for field, (position, _) in enumerate(scheme.columns):
+    for position, veto in enumerate(scheme.vetoes):
+        yield from veto_problems(table, len(scheme.columns) + position, veto)
+    for field, (position, column) in enumerate(scheme.columns):
         indicator = scheme.indicators[position]
+        if field in table.units and not column.unit:
+            yield from bound_problems(table, field, indicator.bounds())
         if indicator.transform:
             text = Text("A logarithm needs values of 0 or more.", "取对数的指标不能有负值。")
             yield from _at(table, field, table.values[field] < 0, "negative-logarithm", text)

@@ -62,6 +62,12 @@ class Indicator:
     bands: tuple[Band, ...] = ()
     source_column: Header | None = None  # says where each value was found
 
+    def bounds(self) -> Iterator[float]:
+        """The numbers in the scheme that are in the unit of its columns."""
+        cutoffs = list(_cutoffs(self.source))
+        yield from cutoffs  # then the bands and the resolution are for a count
+        yield from [] if cutoffs else [*(band.limit for band in self.bands[:-1]), self.resolution or 0]
+
     def columns(self) -> tuple[Column, ...]:
         return (self.source,) if isinstance(self.source, Column) else tuple(_columns(self.source))
 
@@ -85,11 +91,14 @@ class Veto:
     above: float | None = None
     below: float | None = None
     reason: str | None = None
+    percent: bool = False  # the bounds are percentages, as fractions: 0.1 is 10%
 
     def describe(self) -> str:
         """The scheme's own reason, or else the rule in symbols, which need no translation."""
         bounds = [
-            f"{sign} {bound:g}" for sign, bound in ((">", self.above), ("<", self.below)) if bound is not None
+            f"{sign} {100 * bound:g}%" if self.percent else f"{sign} {bound:g}"
+            for sign, bound in ((">", self.above), ("<", self.below))
+            if bound is not None
         ]
         return self.reason or f"{self.header[-1]} {', '.join(bounds) or '= ' + ', '.join(self.labels)}"
 
@@ -155,3 +164,8 @@ def _walk(
 def _columns(merge: Merge) -> Iterator[Column]:
     for source in merge.of:
         yield from (source,) if isinstance(source, Column) else _columns(source)
+
+
+def _cutoffs(source: Column | Merge) -> Iterator[float]:
+    if isinstance(source, Merge):
+        yield from [cutoff for part in source.of for cutoff in _cutoffs(part)] or source.cutoffs

@@ -142,9 +142,10 @@ def _weight(entry: Entry) -> float | None:
 
 
 def _veto(entry: Entry) -> Veto:
-    entry.allow(frozenset({"column", "is", "above", "below", "reason"}))
+    entry.allow(frozenset({"column", "is", "above", "below", "unit", "reason"}))
     entry.at_most_one("is", "above")
     entry.at_most_one("is", "below")
+    entry.at_most_one("is", "unit")
     above, below = (entry.number(key) if entry.has(key) else None for key in ("above", "below"))
     labels: tuple[str, ...] = ()
     if above is None and below is None:
@@ -155,7 +156,12 @@ def _veto(entry: Entry) -> Veto:
         )
         labels = tuple(entry.as_text("is", label) for label in given)
     return Veto(
-        entry.header("column"), labels, above, below, entry.text("reason") if entry.has("reason") else None
+        entry.header("column"),
+        labels,
+        above,
+        below,
+        entry.text("reason") if entry.has("reason") else None,
+        not labels and entry.has("unit") and entry.choice("unit", ("%",)) == "%",
     )
 
 
@@ -166,7 +172,7 @@ def _tiers(top: Entry) -> tuple[Tier, ...]:
         tier = Tier(entry.text("name"), entry.number("from", -math.inf))
         if tier.least in tiers:
             other = quoted(tiers[tier.least].name)
-            text = Text(f"This tier starts where {other.en} does.", f"该推荐等级与{other.zh}的起点相同。")
+            text = Text(f"This tier starts where {other.en} does.", f"该推荐分级与{other.zh}的起点相同。")
             entry.report("from", "duplicate-tier", text)
         if tier.least > 100:
             entry.refuse("from", tier.least, Text("a total of at most 100", "不超过 100 的总分"))

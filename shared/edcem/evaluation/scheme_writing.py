@@ -83,4 +83,4 @@ def _band(band: Band) -> dict[str, Any]:
 
 def _veto(veto: Veto) -> dict[str, Any]:
     rule = {"is": list(veto.labels) or None, "above": veto.above, "below": veto.below}
-    return _given(column=_header(veto.header), **rule, reason=veto.reason)
+    return _given(column=_header(veto.header), **rule, unit="%" if veto.percent else None, reason=veto.reason)

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from edcem.arrays import Floats, Mask
+from edcem.evaluation.forms import bound_problems
 from edcem.evaluation.scheme import Veto
 from edcem.language import Text, listed, quoted
-from edcem.problems import Note
+from edcem.problems import Note, Problem
 from edcem.tables.names import fold, nearest
 from edcem.tables.request import Field
 from edcem.tables.table import Table
+from edcem.tables.units import PERCENT, PERCENT_IN_HEADER
 from edcem.tables.words import yes_no
 
 
@@ -33,8 +35,43 @@ def vetoed_items(table: Table, field: int, veto: Veto) -> Mask:
         )
     if veto.labels:
         return np.isin(np.sign(np.abs(values)), [float(bool(yes_no(label))) for label in veto.labels])
+    veto = in_unit(veto, table.units.get(field))
     above, below = np.inf if veto.above is None else veto.above, -np.inf if veto.below is None else veto.below
     return (values > above) | (values < below)
+
+
+def in_unit(veto: Veto, unit: str | None) -> Veto:
+    """With its bounds as a column of that unit would write them."""
+    if not veto.percent or unit != PERCENT_IN_HEADER:
+        return veto
+    above, below = (bound and round(100 * bound, 12) for bound in (veto.above, veto.below))
+    return replace(veto, above=above, below=below, percent=False)
+
+
+def veto_problems(table: Table, field: int, veto: Veto) -> Iterator[Problem]:
+    """A veto that cannot be what was meant would pass every item, or none."""
+    unit, values, labels = table.units.get(field), table.values[field], table.labels.get(field, ())
+    if veto.percent and unit not in (PERCENT, PERCENT_IN_HEADER) and (unit or (np.abs(values) > 1).any()):
+        text = Text(
+            "The veto on this column is a percentage, but the column does not say %. Add (%) to its header.",
+            "该列的否决界值是百分数，但该列未标明 %。请在表头加上（%）。",
+        )
+        yield Problem("wrong-unit", text, table.place(field))
+    if not veto.percent:
+        yield from bound_problems(table, field, [bound for bound in (veto.above, veto.below) if bound])
+    # Only with a yes among them: a column of nothing but 无 may simply have no case of the label.
+    says_yes = any(label == "1" or yes_no(label) for label in labels)
+    if says_yes and all(map(_is_answer, labels)) and not any(map(_is_answer, veto.labels)):
+        wanted, found = listed(veto.labels), listed(labels)
+        text = Text(
+            f"The veto is on {wanted.en}, but this column holds {found.en}. Name one of those.",
+            f"否决条件是{wanted.zh}，而该列填写的是{found.zh}。请改用该列的写法。",
+        )
+        yield Problem("unknown-label", text, table.place(field))
+
+
+def _is_answer(label: str) -> bool:
+    return label.isdigit() or yes_no(label) is not None
 
 
 def veto_notes(table: Table, field: int, veto: Veto, vetoed: Mask) -> Iterator[Note]:

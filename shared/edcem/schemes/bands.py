@@ -145,6 +145,8 @@ def read_condition(text: str, decimal_comma: bool) -> dict[str, Any]:
     veto: dict[str, Any] = {}
     for part in split(text)[0]:
         span = read_span(part, decimal_comma)
+        if span and span.unit == "%":
+            veto["unit"] = "%"
         if span and span.low[1] and span.high == _HIGHEST:
             veto["above"] = span.low[0]
         elif span and span.low == _LOWEST and not span.high[1]:
@@ -172,5 +174,8 @@ def write_condition(veto: Mapping[str, Any]) -> str:
         label if label.isalnum() and not (read_span(label, False) or _like_a_bound(label)) else quote(label)
         for label in labels
     ]
-    parts += [sign + write_number(veto[key]) for sign, key in ((">", "above"), ("<", "below")) if key in veto]
+    for sign, key in ((">", "above"), ("<", "below")):
+        if key in veto:
+            percent = veto.get("unit") == "%" and isinstance(veto[key], int | float)
+            parts.append(sign + (f"{100 * veto[key]:.15g}%" if percent else write_number(veto[key])))
     return "; ".join(parts) or quote("")

@@ -118,8 +118,8 @@ def _check_unit(column: Column, unit: str | None) -> None:
     if expected and unit and unit != expected:
         here, there = _name_unit(unit), _name_unit(expected)
         text = Text(
-            f"This column is in {here.en}, but the model was trained on {there.en}. Convert it to that unit.",
-            f"此列的单位是{here.zh}，而模型训练时的单位是{there.zh}。请换算成相同的单位。",
+            f"This column is in {here.en}, but the scheme or model has {there.en}. Convert it to that unit.",
+            f"此列的单位是{here.zh}，而评价方案或模型的单位是{there.zh}。请换算成相同的单位。",
         )
         column.refuse_whole("wrong-unit", text)
 

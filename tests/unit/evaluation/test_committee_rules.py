@@ -166,3 +166,39 @@ def test_pooled_tables_must_agree_on_units(one, other, message):
     parts = {"A": observe(table(x=[one]), scheme), "B": observe(table(x=[other]), scheme)}
     with pytest.raises(edcem.InputError, match=message):
         pool(scheme, parts)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("rate", ["2.5%", "10%", "12%"]), ("rate(%)", [2.5, 10, 12]), ("rate", [0.025, 0.1, 0.12])],
+)
+def test_a_veto_in_percent_follows_the_way_the_column_is_written(header, cells):
+    veto = {"column": "rate", "above": 0.1, "unit": "%"}
+    result = evaluated({"x": [1, 2, 3], header: cells}, indicator("x"), vetoes=[veto])
+    assert column(result, "veto") == [None, None, "rate > 10%"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "criterion", "veto"),
+    [
+        (["2%", "12%"], indicator("x"), {"above": 10}),
+        ([2, 12], indicator("x"), {"above": 0.1, "unit": "%"}),
+        (["有", "无"], indicator("x"), {"is": "有黑框警告"}),
+        (["2%", "12%"], {"name": "x", "bands": [{"below": 10, "points": 5}, {"points": 1}]}, None),
+        (["2%", "12%"], indicator("x", resolution=1), None),
+        (["2%", "12%"], indicator("y", merge="threshold", cutoffs=[10], of=["x"]), None),
+    ],
+)
+def test_a_rule_that_cannot_fit_its_column_is_refused(cells, criterion, veto):
+    with pytest.raises(edcem.InputError, match='column "x"'):
+        evaluated({"x": cells}, criterion, vetoes=veto and [{"column": "x", **veto}])
+
+
+def test_a_veto_in_percent_survives_a_scheme_sheet(tmp_path):
+    fields = {
+        "id": "id",
+        "criteria": [indicator("x")],
+        "vetoes": [{"column": "x", "above": 0.07, "unit": "%"}],
+    }
+    edcem.save_scheme(fields, tmp_path / "scheme.xlsx")
+    assert edcem.load_scheme(tmp_path / "scheme.xlsx").vetoes == edcem.load_scheme(fields).vetoes
