@@ -12,6 +12,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from edcem.language import Text
@@ -20,23 +22,39 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Part = TypeVar("Part")
 Answer = TypeVar("Answer")
 
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy"}
-
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. No fastmath, so every machine gives the same bits."""
-    return cast(Function, numba.njit(**_OPTIONS)(function))
+    return _compiled(function)
 
 
 def scanner(function: Function) -> Function:
     """A kernel that allocates nothing, and so counts no references: half the time of a short call."""
-    options: dict[str, Any] = {**_OPTIONS, "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
+    return _compiled(function, _nrt=False)
 
 
 def step(function: Function) -> Function:
     """A part of a kernel, inlined into it. It cannot allocate, and Python can also call it as it stands."""
     return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher._cache = _QuickCache(function)  # type: ignore[no-untyped-call]
+    return cast(Function, dispatcher)
+
+
+class _QuickCache(FunctionCache):
+    """numba's cache, except that it does not first import the whole compiler, and scipy with it.
+
+    That was nearly half of a small command's time and memory. Code on arrays needs only the allocator.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        cache: Any = self
+        rtsys.initialize(target_context)  # type: ignore[no-untyped-call]
+        with cache._guard_against_spurious_io_errors():
+            return cache._load_overload(sig, target_context)
 
 
 class _CompilingNotice(event.Listener):
