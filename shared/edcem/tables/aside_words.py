@@ -41,19 +41,22 @@ MAYBE_SUMMARY = re.compile(
 )
 
 _HINT = re.compile(
-    "[计計总總均位差值重向分名号號注註明源:：最异異想χ…—全所整\u0304一二三四五六七八九十]|[表核]人|otal|OTAL"
-)
+    "[计計总總均位差值重向分名号號注註明源:：最异異想χ…—全所整\u0304一二三四五六七八九十]"
+)  # one set of characters, which is searched for several times as fast as alternatives
+_HINT_WORDS = ("表人", "核人", "otal", "OTAL")
 _LATIN_HINT = re.compile(
-    r"\0(?:[#*`.-]|(?i:s(?:u[bm]|d|t[ad]|ou)|gra|a(?:v|ll)|m(?:e[ad]|ax|in)|ful|wei|uni|d(?:ir|ata)|ove|not|rem|rank"
-    r"|p[- ]?val))"
+    r"\0(?=[!-~])(?:[#*`.-]|(?i:s(?:u[bm]|d|t[ad]|ou)|gra|a(?:v|ll)|m(?:e[ad]|ax|in)|ful|wei|uni|d(?:ir|ata)"
+    r"|ove|not|rem|rank|p[- ]?val))"
 )
 
 
 def hints(names: str) -> Iterator[int]:
     """In a column's names, each after a NUL, a place within each of the few that are worth a closer look."""
     yield from (match.start() + 1 for match in _LATIN_HINT.finditer(names))
-    if not names.isascii() or any(part in names for part in (":", "otal", "OTAL")):
+    if not names.isascii() or ":" in names:
         yield from (match.start() for match in _HINT.finditer(names))
+    for word in _HINT_WORDS:
+        yield from (match.start() for match in re.finditer(word, names)) if word in names else ()
 
 
 @lru_cache(maxsize=1024)

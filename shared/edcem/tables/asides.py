@@ -125,9 +125,12 @@ class Asides:
         if not words:
             return False
         column, text = next(iter(words.items()))
+        # In this order, since the second counts the whole column.
+        return self._reads_as_aside(row, cells, words, last) and not self._column(column).has_label(text)
+
+    def _reads_as_aside(self, row: int, cells: dict[int, str], words: dict[int, str], last: bool) -> bool:
+        column, text = next(iter(words.items()))
         contents, key = self._column(column), fold(text)
-        if contents.has_label(text):
-            return False
         out_of_place = contents.holds_numbers or (column == self._first and contents.holds_names)
         if len(words) == 1 < len(cells):
             if TOTAL.fullmatch(key):
