@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
-INSTALL := $(UV) pip install --quiet --python $(BIN)/python
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 PINNING := --quiet --universal --python-version 3.11 --no-header --no-annotate
 PIN := $(UV) pip compile pyproject.toml $(PINNING)
 
@@ -41,6 +41,7 @@ $(UV):
 .venv/run.done: requirements/image.txt requirements/embedded.txt pyproject.toml | $(UV)
 	$(INSTALL) --require-hashes -r requirements/image.txt -r requirements/embedded.txt
 	$(INSTALL) --no-deps --editable .
+	$(BIN)/python -m compileall -q shared services
 	touch $@
 
 .venv/%.done: requirements/%.txt .venv/run.done

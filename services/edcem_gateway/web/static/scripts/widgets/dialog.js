@@ -6,15 +6,13 @@ import { failureNotice } from "./feedback.js";
 /** `contents(close)` and `actions(close)` fill it. The promise gives what `close` was called with. */
 export function dialog(title, contents, { actions, kind } = {}) {
   return new Promise((resolve) => {
-    let answer;
-    const close = (value) => {
-      answer = value;
+    // Not left to the close event, which comes a frame later: a redraw then would undo what was begun since.
+    const close = (answer) => {
       element.close();
-    };
-    const onclose = () => {
       element.remove();
       resolve(answer);
     };
+    const onclose = () => close();
     const heading = h("h2.grow.clipped", { id: uniqueId() }, title);
     const body = h("div.dialog-body.stack", contents(close));
     const element = h(
