@@ -51,7 +51,7 @@ def starting(folder: Path) -> Iterator[Row]:
 def million(folder: Path) -> Iterator[Row]:
     import pandas as pd
 
-    (data, scheme), size = save_evaluation(folder, "numbers", 1_000_000, 20), "1,000,000×20"
+    (data, scheme), size = save_evaluation(folder, "usual", 1_000_000, 20), "1,000,000×20"
     reading, here = ("pandas.read_csv", best_time(partial(pd.read_csv, data))), "Command line"
     yield Row("Evaluate", size, best_time(partial(edcem.evaluate, data, scheme)), *reading, 1 / 3)
     command = [EDCEM, "evaluate", data, "--scheme", scheme]

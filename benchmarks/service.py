@@ -22,7 +22,18 @@ from benchmarks.measuring import Row
 from benchmarks.textbook.running import running_textbook
 from edcem.files import File
 from edcem_cli.launcher import STAGES
-from tests.running import EDCEM, Site, clean_environment, family, running_site, start_logged, until
+from edcem_cli.launcher.embedded import embedded_redis
+from tests.running import (
+    EDCEM,
+    Site,
+    clean_environment,
+    family,
+    running_site,
+    start_gateway,
+    start_logged,
+    start_worker,
+    until,
+)
 
 BULK, BACKLOG, WAITERS, SOAK = 400, 5000, 200, 10_000
 TEXTBOOK, EVALUATING = "textbook build", STAGES[:3]
@@ -104,7 +115,7 @@ def beside_the_textbook(folder: Path) -> Iterator[Row]:
             lambda table: textbook.result(textbook.submit(table)),
         ]
         # A worker that has just worked answers sooner than one that has gone idle.
-        for when, turns, pause in (("back to back", 60, 0), ("after a pause", 7, 1.2)):
+        for when, turns, pause in (("back to back", 60, 0), ("after a pause", 15, 1.2)):
             ours, other = map(statistics.median, in_turns(singly, lambda: tables(1)[0], turns, pause))
             yield Row(f"One job's median latency, {when}", "30×60", ours, TEXTBOOK, other, 2)
 
@@ -204,7 +215,24 @@ def idle_memory(folder: Path) -> Iterator[Row]:
         keeper = psutil.Process(int((folder / "redis" / "redis.pid").read_text("ascii"))).parent()
         used = [process.memory_full_info() for process in (*family(serve.process.pid), *family(keeper.pid))]
     total = sum(getattr(each, "pss", each.uss) for each in used)
-    yield Row("`edcem serve`, idle", f"{len(used)} processes", total, unit="bytes")
+    with ExitStack() as held:
+        environment = clean_environment(EDCEM_REDIS_URL=held.enter_context(embedded_redis(folder)))
+        services = [held.enter_context(start_gateway(folder, environment)[0])]
+        for stage in STAGES:
+            health = {"EDCEM_HEALTH_FILE": str(folder / stage)}
+            services.append(held.enter_context(start_worker(stage, folder, environment | health)))
+        until(lambda: all((folder / stage).exists() for stage in STAGES))
+        time.sleep(3)
+        alone = [process.memory_full_info() for one in services for process in family(one.process.pid)]
+    apart = sum(getattr(each, "pss", each.uss) for each in alone)
+    yield Row(
+        "`edcem serve`, idle",
+        f"{len(used)} processes",
+        total,
+        "the services started apart",
+        apart,
+        unit="bytes",
+    )
 
 
 if __name__ == "__main__":

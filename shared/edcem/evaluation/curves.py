@@ -32,13 +32,17 @@ class Curves:
         return slice(self.starts[position], self.starts[position + 1])
 
 
-def score_values(scheme: Scheme, curves: Curves, values: Floats, first: int = 0) -> Floats:
+def score_values(
+    scheme: Scheme, curves: Curves, values: Floats, first: int = 0, *, in_place: bool = False
+) -> Floats:
     """The scores of `values` (indicators, items), whose rows are the indicators from position `first` on."""
     from edcem.evaluation.curve_kernels import read_curves
     from edcem.kernels import in_threads, read_only
 
     indicators = scheme.indicators[first : first + len(values)]
-    values, scores = np.asarray(values, float), np.empty(values.shape)
+    values = np.asarray(values, float)
+    scores = values if in_place else np.empty(values.shape)
+    points = {row: _points(one, values[row]) / one.out_of for row, one in enumerate(indicators) if one.out_of}
     higher = np.array([indicator.better == "higher" for indicator in indicators])
     continuous = np.array([indicator.kind == "continuous" for indicator in indicators])
     starts, ends, shifts = curves.starts[first:], curves.ends[first:], curves.shifts[first:]
@@ -59,9 +63,8 @@ def score_values(scheme: Scheme, curves: Curves, values: Floats, first: int = 0)
         )
 
     in_threads(read, row_blocks(values, cost=0.1))
-    for row, indicator in enumerate(indicators):
-        if indicator.out_of:
-            scores[row] = np.clip(100 * (_points(indicator, values[row]) / indicator.out_of), 0, 100)
+    for row, earned in points.items():
+        scores[row] = np.clip(100 * earned, 0, 100)
     return scores
 
 

@@ -83,12 +83,11 @@ def _model_notes(result: "Evaluation", stratum: int, items: np.ndarray) -> Itera
             f"{name.zh}在训练数据中没有差异，无法区分这些药品。",
         )
         yield Note("constant", text, names[position])
-    values = result.prepared.indicators.values
-    values = values if len(items) == values.shape[1] else values[:, items]
-    outside = ((values < curves.ends[:, :1]) | (values > curves.ends[:, 1:2])) & (result.ranks[items] > 0)
-    if outside.any():  # a fill may lie outside too, but has its own note
-        for marks, (owner, _) in zip(result.prepared.indicators.filled, result.scheme.columns, strict=True):
-            outside[owner] &= ~marks[items]
+    if not result.outside.any():
+        return
+    outside = result.outside[:, items] & (result.ranks[items] > 0)
+    for marks, (owner, _) in zip(result.filled_cells, result.scheme.columns, strict=True):
+        outside[owner] &= ~marks[items]  # a fill may lie outside too, but has its own note
     for position in np.flatnonzero(outside.any(axis=1) & (centres > 0)):
         name, which = quoted(names[position]), _named(result.ids, items[outside[position]])
         low, high = curves.ends[position, :2]

@@ -32,7 +32,10 @@ class Prepared:
 
     @cached_property
     def indicators(self) -> IndicatorValues:
-        """Worked out again after unpacking, which costs less than storing the table twice."""
+        return self.merge()
+
+    def merge(self) -> IndicatorValues:
+        """Worked out afresh by each stage, which costs less than holding the table twice."""
         return indicator_values(self.scheme, self.observations, self.fills)
 
     def pack(self) -> bytes:

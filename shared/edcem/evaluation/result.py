@@ -33,6 +33,8 @@ class Evaluation:
     totals: Floats
     ranks: Integers  # within the item's stratum; 0 for one that is vetoed, or to which nothing applies
     on_gaps: Floats  # the part of each item's weight that rests on gaps
+    filled_cells: Mask  # (columns, items)
+    outside: Mask  # (indicators, items): beyond the training range
 
     def __repr__(self) -> str:
         return f"<Evaluation of {len(self.ids):,} items by model {self.model.id}>"
@@ -105,7 +107,7 @@ class Evaluation:
 
     def filled(self) -> Block:
         """The filled cells, by column. A column that feeds two indicators is listed once."""
-        names, filled = [column.name for _, column in self.scheme.columns], self.prepared.indicators.filled
+        names, filled = [column.name for _, column in self.scheme.columns], self.filled_cells
         positions = {name: position for position, name in enumerate(dict.fromkeys(names))}
         if len(positions) == len(names):
             return Block(names, filled)

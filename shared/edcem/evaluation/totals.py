@@ -121,14 +121,13 @@ def rank(totals: Floats, stratum: Codes | None = None) -> Integers:
     order = np.argsort(-totals)
     if stratum is not None:
         order = order[np.argsort(stratum[order], kind="stable")]
-    ordered, positions = totals[order], np.arange(len(totals))
-    opens, drops = np.zeros(len(totals), bool), np.ones(len(totals), bool)
+    positions, drops = np.arange(len(totals), dtype=np.int32), np.ones(len(totals), bool)
+    drops[1:] = np.diff(totals[order]) < -TIE
+    first: Codes | int = 0  # the position at which each item's stratum opens
     if stratum is not None:
-        opens[1:] = np.diff(stratum[order]) != 0
-    drops[1:] = ordered[:-1] - ordered[1:] > TIE
+        opens = np.diff(stratum[order], prepend=-1) != 0
+        drops, first = drops | opens, np.maximum.accumulate(positions * opens)
     ranks = np.empty(len(totals), np.int64)
-    ranks[order] = (
-        np.maximum.accumulate(positions * (drops | opens)) - np.maximum.accumulate(positions * opens) + 1
-    )
+    ranks[order] = np.maximum.accumulate(positions * drops) - first + 1
     ranks[np.isnan(totals)] = 0
     return ranks

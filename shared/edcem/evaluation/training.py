@@ -15,7 +15,7 @@ from edcem.kernels import in_threads
 
 
 def train(prepared: Prepared) -> Model:
-    scheme, observations, values = prepared.scheme, prepared.observations, prepared.indicators.values
+    scheme, observations, values = prepared.scheme, prepared.observations, prepared.merge().values
     curves = tuple(learn_curves(scheme, values[:, items]) for items in training_items(observations))
     return Model(
         scheme, observations.strata, curves, prepared.fills, observations.units, forms_of(observations.values)
