@@ -14,7 +14,7 @@ def cells(row: Row, interface: str) -> list[str]:
         ours[name] = f"{amount(cost.seconds, 's')}, {amount(cost.peak_bytes, 'bytes')}"
     ratio = target = ""
     if row.ratio is not None:
-        ratio = f"{row.ratio:,.0f}×" if row.ratio >= 10 else f"{row.ratio:.2f}×"
+        ratio = f"{row.ratio:,.0f}×" if row.ratio >= 10 else f"{row.ratio:.3g}×"
         if row.target is not None:
             target = f"{row.target:.3g}×" + (" **missed**" if row.ratio < row.target else "")
     peer = f"{row.peer}: {amount(row.theirs, row.unit)}" if row.theirs else row.peer

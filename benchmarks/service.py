@@ -105,7 +105,7 @@ def beside_the_textbook(folder: Path) -> Iterator[Row]:
         warming = tables(40)
         assert as_a_batch(warming) == theirs(warming)
 
-        times = in_turns([theirs, as_a_batch, apart], partial(tables, BULK), 2)
+        times = in_turns([theirs, as_a_batch, apart], partial(tables, BULK), 4)
         their_rate, *rates = (BULK / min(own) for own in times)
         for how, rate, target in zip(("as a batch", "a request each"), rates, (5, None), strict=True):
             yield Row(f"Jobs in bulk, {how}", "30×60", rate, TEXTBOOK, their_rate, target, "jobs/s", True)
@@ -167,13 +167,12 @@ def under_load(folder: Path) -> Iterator[Row]:
 
 def two_training_workers(folder: Path) -> Iterator[Row]:
     """Each worker has one thread. Many clusters make training nearly all of a job."""
-    scheme = scheme_of(8, clusters=9, fuzzifier=1.7)
     values = np.random.default_rng(0).lognormal(2, 0.8, (20_000, 8))
     lines = ["id," + ",".join(f"x{at}" for at in range(8))]
     lines += [f"M{item}," + ",".join(map(str, row)) for item, row in enumerate(values.tolist())]
     heavy = File("heavy.csv", "\n".join(lines).encode())
 
-    def finish(site: Site, files: Sequence[File]) -> None:
+    def finish(site: Site, scheme: dict, files: Sequence[File]) -> None:
         client = site.north.client
         assert client.wait_batch(client.submit_files(files, scheme=scheme).id).status == "succeeded"
 
@@ -182,10 +181,19 @@ def two_training_workers(folder: Path) -> Iterator[Row]:
         running_site(folder / "one", workers=1, **options) as one,
         running_site(folder / "two", workers=2, **options) as two,
     ):
-        ours, single = map(
-            min, in_turns([partial(finish, two), partial(finish, one)], lambda: [heavy] * 10, 3)
-        )
-    yield Row("10 heavy jobs, two training workers", "20,000×8, 9 clusters", ours, "one", single, 1.8)
+        for clusters, turns in ((9, 3), (16, 2)):
+            ways = [
+                partial(finish, site, scheme_of(8, clusters=clusters, fuzzifier=1.7)) for site in (two, one)
+            ]
+            ours, single = map(min, in_turns(ways, lambda: [heavy] * 10, turns))
+            yield Row(
+                "10 heavy jobs, two training workers",
+                f"20,000×8, {clusters} clusters",
+                ours,
+                "one",
+                single,
+                1.8,
+            )
 
 
 def memory_over_jobs(folder: Path, jobs: int = SOAK) -> Iterator[Row]:

@@ -95,7 +95,8 @@ def _csv_cells(column: Column) -> list[bytes]:
     if isinstance(column, Block) and not is_spread(column):
         return [_csv_value(names) if names else b"" for names in column.json_values()]
     rows = column.values.T if isinstance(column, Block) else column[:, None]
-    return _printed(rows).replace(b"null", b"").split(b"],[")
+    text = _printed(rows)
+    return (text if np.isfinite(rows).all() else text.replace(b"null", b"")).split(b"],[")
 
 
 def _csv_value(value: Any) -> bytes:

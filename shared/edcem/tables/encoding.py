@@ -11,7 +11,7 @@ from edcem.problems import InputError
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 _NUMBERS = re.compile(rb"[-0-9.,;\t]{4,}")
 _SAMPLE = 2**19
-_CHUNK = 2**20
+_CHUNK = 2**16
 
 
 def decode(file: File, encoding: str | None = None) -> str:
