@@ -14,6 +14,7 @@ _LONGEST_LEAP = 0.03  # likewise
 _LEAPS = 200
 _MOST_ROUNDS = 50_000
 _SUMMARISE_FROM = 1500
+_WELL_FILLED = 50  # distinct values in a cluster
 _LANES = 128  # sums are kept in this many separate parts, which the processor adds side by side
 
 
@@ -178,8 +179,8 @@ def _fuzzy_c_means(x: Floats, counts: Floats, m: float, centres: Floats, sizes: 
     """Move `centres` from the C-means optimum to the fixed point of fuzzy C-means, and write their sizes."""
     k = len(centres)
     lanes, bias, exact, rough = np.empty((4 * k + 1, _LANES)), np.zeros(k), np.empty(k), np.empty(k)
-    # Above m = 2 the loss has a dip at many single values, and only the plain iteration finds the right one.
-    if m <= 2 and len(x) >= _SUMMARISE_FROM:
+    # Above m = 2, or around a few outliers, the loss has many dips; a summary could lead to the wrong one.
+    if m <= 2 and len(x) >= _SUMMARISE_FROM and _smallest_cluster(x, centres) >= _WELL_FILLED:
         few, weights = _summarise(x, counts, centres)
         _start(few, weights, m, centres)
         # Settle on the summary, pushed by what it gets wrong here. Each round gains about four digits.
@@ -197,8 +198,22 @@ def _fuzzy_c_means(x: Floats, counts: Floats, m: float, centres: Floats, sizes: 
 
 
 @kernel
+def _smallest_cluster(x: Floats, centres: Floats) -> int:
+    smallest, start, end = len(x), 0, 0
+    for j in range(1, len(centres)):
+        while end < len(x) and 2 * x[end] <= centres[j - 1] + centres[j]:
+            end += 1
+        smallest, start = min(smallest, end - start), end
+    return min(smallest, len(x) - start)
+
+
+@kernel
 def _summarise(x: Floats, counts: Floats, centres: Floats) -> tuple[Floats, Floats]:
-    """Each short run of values as two, with the same count, mean and variance."""
+    """Each short run of values as two, with the same count, mean and variance.
+
+    A run is short beside the gaps between centres, and its values are evenly spread: two values stand badly
+    for a lopsided run, as in a long tail.
+    """
     widest = np.inf
     for j in range(1, len(centres)):
         widest = min(widest, (centres[j] - centres[j - 1]) / 12)
@@ -206,7 +221,10 @@ def _summarise(x: Floats, counts: Floats, centres: Floats) -> tuple[Floats, Floa
     n = start = 0
     while start < len(x):
         end, weight, total, squares = start, 0.0, 0.0, 0.0
-        while end < len(x) and end - start <= len(x) // 32 and x[end] - x[start] <= widest:
+        last = min(start + len(x) // 32, len(x) - 1)
+        while x[last] - x[start] > widest or (last > start + 1 and _is_lopsided(x, start, last)):
+            last = start + (last - start) * 2 // 3
+        while end <= last:
             away = x[end] - x[start]
             weight, total, squares = (
                 weight + counts[end],
@@ -218,8 +236,15 @@ def _summarise(x: Floats, counts: Floats, centres: Floats) -> tuple[Floats, Floa
         spread = np.sqrt(max(0.0, squares / weight - mean**2))
         few[n], few[n + 1] = x[start] + mean - spread, x[start] + mean + spread
         weights[n] = weights[n + 1] = weight / 2
-        n, start = n + 2, max(end, start + 1)
+        n, start = n + 2, end
     return few[:n], weights[:n]
+
+
+@kernel
+def _is_lopsided(x: Floats, first: int, last: int) -> bool:
+    """Whether the run's middle value lies far from the middle of its range."""
+    middle = (x[(first + last) // 2] + x[(first + last + 1) // 2]) / 2
+    return bool(abs(2 * middle - x[first] - x[last]) > (x[last] - x[first]) / 4)
 
 
 @kernel

@@ -89,6 +89,12 @@ def test_the_centres_are_the_fixed_point_that_the_plain_iteration_reaches(shape,
         assert shares == pytest.approx(expected_shares, abs=1e-7)
 
 
+def test_a_long_column_with_wild_outliers_reaches_the_same_fixed_point_among_many():
+    for seed in range(40):
+        x = np.random.default_rng(seed).standard_cauchy(2000)
+        assert trained(x)[0] == pytest.approx(by_plain_iteration(x, 3, 2.0)[0], abs=1e-8 * np.ptp(x), rel=0)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_centres_agree_with_scikit_fuzzy_from_the_same_start(shape):
     x = SHAPES[shape](np.random.default_rng(7), 60)
