@@ -5,6 +5,7 @@ import stat
 import subprocess
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -18,6 +19,7 @@ from edcem_cli.launcher.storage import open_store
 from edcem_jobs.backup import backup_chunks, restore
 from edcem_jobs.store import PREFIX
 from tests.running import EDCEM, clean_environment, running_site
+from tests.unit.evaluation.worked_example import NEW
 
 EXAMPLE = {name: example_files()[name] for name in ("data", "scheme")}
 
@@ -55,6 +57,21 @@ def contents(store):
 
 def backup_of(store):
     return b"".join(backup_chunks(store))
+
+
+def test_what_was_stored_in_format_1_opens_whole(tmp_path):
+    """The worked example: north evaluated it, and south contributed it to north's study."""
+    file = Path(__file__).with_name("format-1.backup")
+    subprocess.run([EDCEM, "restore", file], env=clean_environment(EDCEM_DATA_DIR=tmp_path), check=True)
+    with running_site(tmp_path, stages=STAGES[:3]) as site:
+        north, ranks = site.north.client, [1, 3, 4, 5, 7, 2, 8, 6]
+        (job,) = (job for job in north.jobs() if job.type == "evaluation")
+        assert [item["rank"] for item in north.result(job.id).records()] == ranks
+        scored = north.run("evaluation", data=NEW, model=job.model).records()
+        assert [item["total"] for item in scored] == pytest.approx([63.640242, 42.75])
+        (study,) = north.studies()
+        north.close_study(study.id)
+        assert [item["rank"] for item in site.south.client.study_result(study.id).records()] == ranks
 
 
 def test_a_restored_server_has_the_keys_results_and_models_and_finishes_the_jobs(site, tmp_path):

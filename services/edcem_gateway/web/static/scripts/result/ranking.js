@@ -112,7 +112,7 @@ function leadingColumns(result) {
     },
     text(
       "tier",
-      t("Tier", "推荐等级"),
+      t("Tier", "推荐分级"),
       widthFor([...new Set(result.shown.map(({ tier }) => tier ?? ""))], 80, 200) + 8,
       (item) =>
         item.tier ? badge(item.tier, item.tier === result.tiers?.[0].name ? "good" : null) : NOTHING,

@@ -34,7 +34,7 @@ export function inEditor(problem, scheme) {
   const where =
     {
       vetoes: t(`Veto ${number}: `, `否决条件 ${number}：`),
-      tiers: t(`Tier ${number}: `, `推荐等级 ${number}：`),
+      tiers: t(`Tier ${number}: `, `推荐分级 ${number}：`),
     }[list] ?? "";
   const named = (whole, key) => (KEYS.has(key) ? quoted(KEYS.get(key)) : whole);
   const message = where + told(problem).replace(/`(\w+)`/g, named);

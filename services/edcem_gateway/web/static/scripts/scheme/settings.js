@@ -44,7 +44,7 @@ export function showSettings(editing) {
           t("Vetoes: a medicine that meets one is not ranked", "一票否决：符合任一条件的药品不参与排名"),
           vetoesEditor(scheme, columns),
         ),
-        fieldset(t("Recommendation tiers", "推荐等级"), tiersEditor(scheme)),
+        fieldset(t("Recommendation tiers", "推荐分级"), tiersEditor(scheme)),
         h(
           "details",
           h("summary", t("Method", "方法参数")),
@@ -89,7 +89,7 @@ function tiersEditor(scheme) {
     t("from", "总分不低于"),
     numberOf(tier, "from", t("Total", "总分")),
   ];
-  return optionalList(scheme, "tiers", row, { adding: t("Add a tier", "添加推荐等级"), blank: () => ({}) });
+  return optionalList(scheme, "tiers", row, { adding: t("Add a tier", "添加推荐分级"), blank: () => ({}) });
 }
 
 function vetoesEditor(scheme, columns) {
