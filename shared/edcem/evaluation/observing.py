@@ -14,16 +14,14 @@ from edcem.language import Text, listed, quoted
 from edcem.problems import MOST_PROBLEMS, InputError, Problem
 from edcem.tables.names import fold
 from edcem.tables.reading import survey_table
-from edcem.tables.request import Field, Layout, Request, Source
+from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
 from edcem.tables.table import Table
-
-AS_FOUND = Layout()
 
 
 def observe(
     source: Source,
     rules: Scheme | Model,
-    layout: Layout = AS_FOUND,
+    layout: Layout = FIND_LAYOUT,
     *,
     typed: bool | None = False,
     whole: bool = True,

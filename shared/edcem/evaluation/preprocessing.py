@@ -12,14 +12,14 @@ from edcem.evaluation.filling import learn_fills
 from edcem.evaluation.merging import IndicatorValues, indicator_values
 from edcem.evaluation.model import Model
 from edcem.evaluation.observations import FORMAT, Observations
-from edcem.evaluation.observing import AS_FOUND, observe
+from edcem.evaluation.observing import observe
 from edcem.evaluation.scheme import Merge, Scheme
 from edcem.evaluation.scheme_files import SchemeSource, scheme_for, scheme_from_json
 from edcem.evaluation.scheme_parsing import SchemeError
 from edcem.language import Text, listed, quoted
 from edcem.packing import pack, unpack
 from edcem.problems import InputError, Problem
-from edcem.tables.request import Layout, Source
+from edcem.tables.request import FIND_LAYOUT, Layout, Source
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Prepared:
 def prepare(
     source: Source,
     rules: SchemeSource | Model | None,
-    layout: Layout = AS_FOUND,
+    layout: Layout = FIND_LAYOUT,
     *,
     typed: bool | None = False,
 ) -> Prepared:
