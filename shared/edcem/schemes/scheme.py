@@ -183,7 +183,7 @@ class Scheme:
 
     def __hash__(self) -> int:
         """Cheap, since what is worked out from a scheme is remembered by it."""
-        return hash((self.name, len(self.indicators)))
+        return hash((self.name, len(self.indicators), *(one.name for one in self.indicators[:1])))
 
     def walk(self) -> Iterator[tuple[tuple[Group, ...], Criterion]]:
         """Every criterion in reading order, each with the groups above it."""
