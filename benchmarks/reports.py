@@ -1,11 +1,8 @@
 """Each format beside the usual library, which writes the same tables and no text or charts."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import docx
 import numpy as np
@@ -13,10 +10,8 @@ import pandas as pd
 import xlsxwriter
 
 import edcem
-from benchmarks.measuring import Row, best_time, process_cost
+from benchmarks.measuring import Row, best_time
 from edcem.analysis.api import analyse
-from edcem.changes.api import compare_runs
-from edcem.documents.writing import json_chunks
 from edcem.language import Text
 from edcem.reports.api import evaluation_report, report_file, tree_report
 from edcem.reports.content.evaluation import evaluation_outline
@@ -41,7 +36,6 @@ def rows() -> Iterator[Row]:
             yield Row(f"Write .{form}", size, ours, peer, theirs, None if form == "xlsx" else 2)
         full = partial(evaluation_report, result, ReportOptions(detail="full"))
         yield Row("Full Word report, with its analysis", size, best_time(full, 0.5, 1))
-    yield from _brief_and_compared()
     document = edcem.fit_tree(example_table(), TARGET).document()
     for form in FORMATS:
         yield Row(
@@ -49,27 +43,9 @@ def rows() -> Iterator[Row]:
         )
 
 
-def _brief_and_compared() -> Iterator[Row]:
-    """At the usual size and ten times it, in the library and by a command."""
-    for items in (10, 100):
-        old, new, size = evaluated(items, 60), evaluated(items, 60, seed=1), f"{items}×60"
-        yield Row(
-            "Brief Word report, with its analysis", size, best_time(partial(evaluation_report, new), 0.5, 2)
-        )
-        with TemporaryDirectory() as folder:
-            paths = [Path(folder, "old.json"), Path(folder, "new.json")]
-            for path, result in zip(paths, (old, new), strict=True):
-                path.write_bytes(b"".join(json_chunks(result.document())))
-            yield Row(
-                "Compare two saved runs, every cell changed", size, best_time(partial(compare_runs, *paths))
-            )
-            command = [sys.executable, "-m", "edcem_cli", "compare", *paths]
-            yield Row("`edcem compare`", size, process_cost(command).seconds)
-
-
-def evaluated(items: int, indicators: int, seed: int = 0) -> edcem.Evaluation:
+def evaluated(items: int, indicators: int) -> edcem.Evaluation:
     """Heavy-tailed values with 5% gaps, in six dimensions."""
-    random = np.random.default_rng(items + seed)
+    random = np.random.default_rng(items)
     values = random.lognormal(2, 1, (items, indicators)).round(2)
     values[1:][random.random((items - 1, indicators)) < 0.05] = np.nan
     table = pd.DataFrame(values).add_prefix("指标")
