@@ -5,24 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from edcem.arrays import Floats, Mask
+from edcem.evaluation.bound_problems import bound_problems
 from edcem.evaluation.field_plan import FieldPlan, scheme_of
 from edcem.evaluation.merging import compute, leaf_sources
 from edcem.evaluation.model import Model
-from edcem.evaluation.value_scales import (
-    bound_problems,
-    forms_of,
-    high_bound_problems,
-    low_bound_problems,
-    percent_clash,
-    straight_scale_problems,
-)
-from edcem.evaluation.vetoes import missed_veto_problems, veto_problems
+from edcem.evaluation.value_scales import forms_of, percent_clash
+from edcem.evaluation.veto_problems import missed_veto_problems, veto_problems
 from edcem.language import Text, listed, quoted
 from edcem.problems import MOST_PROBLEMS, Problem
-from edcem.schemes.scales import ProportionalPoints, StraightScale
+from edcem.schemes.scales import ProportionalPoints
 from edcem.schemes.scheme import Indicator, Scheme
 from edcem.schemes.sources import Formula, Merge
-from edcem.tables.cells.units import PERCENT, PERCENT_IN_HEADER
 from edcem.tables.names import fold
 from edcem.tables.table import Table
 
@@ -50,14 +43,11 @@ def table_problems(
         yield from veto_problems(table, field, veto)
     by_indicator = zip(scheme.indicators, scheme.fields, strict=True)
     # Indicators that share a column may find the same fault in it.
-    yield from dict.fromkeys(
-        one for pair in by_indicator for one in _indicator_problems(table, scheme, *pair)
-    )
+    in_columns = (one for pair in by_indicator for one in _indicator_problems(table, scheme, *pair))
+    yield from dict.fromkeys([*bound_problems(table, rules), *in_columns])
     if scheme.version > 1:  # what release 0.1.0 accepted and stored must still run
         for field, veto in zip(plan.vetoes, scheme.vetoes, strict=True):
             yield from missed_veto_problems(table, field, veto)
-        if not isinstance(rules, Model):  # a few new items say little of where the bounds should lie
-            yield from _far_bound_problems(table, scheme, plan)
     if isinstance(rules, Model):
         yield from _scale_problems(table, rules)
     elif whole:
@@ -88,8 +78,6 @@ def _indicator_problems(
 ) -> Iterator[Problem]:
     computed = indicator.computed
     for field in fields:
-        if field in table.units and not scheme.columns[field][1].unit and not computed:
-            yield from bound_problems(table, field, indicator.bounds())
         if field in table.inapplicable and not scheme.not_applicable_for(indicator):
             yield from cell_problems(
                 table, field, table.inapplicable[field], "not-applicable", _NOT_APPLICABLE
@@ -119,30 +107,11 @@ def _units_clash(table: Table, field: int, other: int) -> bool:
     )
 
 
-def _far_bound_problems(table: Table, scheme: Scheme, plan: FieldPlan) -> Iterator[Problem]:
-    """Bounds that are a hundred times what was meant, or a hundredth, as the values show."""
-    for field, veto in zip(plan.vetoes, scheme.vetoes, strict=True):
-        if veto.percent:
-            scale = 100 if table.units.get(field) == PERCENT_IN_HEADER else 1
-            yield from high_bound_problems(table, field, filter(None, (veto.above, veto.below)), scale)
-    for field, (position, column) in enumerate(scheme.columns):
-        indicator, unit = scheme.indicators[position], table.units.get(field)
-        if indicator.computed:
-            continue
-        if column.unit == PERCENT and unit in (PERCENT, None):
-            yield from high_bound_problems(table, field, indicator.bounds())
-        if not column.unit and unit == PERCENT_IN_HEADER and indicator.full_marks:
-            yield from low_bound_problems(table, field, indicator.bounds())
-        if isinstance(indicator.scale, StraightScale) and not (column.unit or unit or indicator.merges()):
-            yield from straight_scale_problems(table, field, indicator.scale)
-
-
 def _value_problems(table: Table, field: int, values: Floats, indicator: Indicator) -> Iterator[Problem]:
-    scale = indicator.scale
     if indicator.logged:
         text = Text("A logarithm needs values of 0 or more.", "取对数的指标不能有负值。")
         yield from cell_problems(table, field, values < 0, "negative-logarithm", text)
-    elif isinstance(scale, ProportionalPoints):
+    elif isinstance(indicator.scale, ProportionalPoints):
         lower = indicator.better == "lower" and not isinstance(indicator.source, Merge)
         least = Text("above 0", "大于 0") if lower else Text("of 0 or more", "不小于 0")
         text = Text(f"Proportional points need a value {least.en}.", f"按比例计分的数值应{least.zh}。")
@@ -151,17 +120,6 @@ def _value_problems(table: Table, field: int, values: Floats, indicator: Indicat
         most = indicator.full_marks or 0
         text = Text(f"Points must lie between 0 and {most:g}.", f"分值应在 0 至 {most:g} 之间。")
         yield from cell_problems(table, field, (values < 0) | (values > most), "bad-points", text)
-    elif (
-        isinstance(scale, StraightScale)
-        and table.units.get(field) == PERCENT_IN_HEADER
-        and max(abs(scale.worst), abs(scale.best)) <= 1
-        and (values > 1).sum() > (values <= 1).sum()
-    ):
-        text = Text(
-            "This column writes 25% as 25, but `worst` and `best` are fractions. Write them its way.",
-            "该列把 25% 写作 25，而 `worst` 和 `best` 是小数，请按该列的写法填写。",
-        )
-        yield Problem("wrong-unit", text, table.place(field))
 
 
 def _scale_problems(table: Table, model: Model) -> Iterator[Problem]:

@@ -1,7 +1,6 @@
 """An indicator's entry in a scheme: its direction and its scale."""
 
 import math
-from dataclasses import replace
 from itertools import pairwise
 
 from edcem.language import Text
@@ -46,17 +45,6 @@ def parse_indicator(entry: Entry, name: str, weight: float | None) -> Indicator:
     return entry.build(
         Indicator, name=name, weight=weight, source=source, kind=kind, better=better, scale=scale
     )
-
-
-def with_percent_bands(indicator: Indicator) -> Indicator:
-    """Beside the unit %, bands that reach from over 10 to 100 are percentages: 80 is 80%, and not 8,000%."""
-    scale = indicator.scale
-    if not isinstance(scale, FixedPoints) or any(column.unit != "%" for column in indicator.columns()):
-        return indicator
-    if indicator.bounds() != scale.bounds() or not 10 < max(map(abs, scale.bounds()), default=0) <= 100:
-        return indicator
-    bands = tuple(replace(band, limit=round(band.limit / 100, 12)) for band in scale.bands)
-    return replace(indicator, scale=replace(scale, bands=bands))
 
 
 def _implied_kind(entry: Entry, scale: Scale) -> str | None:

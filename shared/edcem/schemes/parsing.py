@@ -8,8 +8,9 @@ from typing import Any
 from edcem.language import Text, quoted
 from edcem.problems import InputError, Problem
 from edcem.schemes import keys
+from edcem.schemes.bounds import indicator_in_fractions, veto_in_fractions
 from edcem.schemes.entries import Entry, is_percent
-from edcem.schemes.indicator_parsing import parse_indicator, with_percent_bands
+from edcem.schemes.indicator_parsing import parse_indicator
 from edcem.schemes.scales import LearnedScale
 from edcem.schemes.scheme import IMPLIED, MOST_DEPTH, VERSION, Criterion, Group, Scheme, Tier, Veto
 
@@ -55,7 +56,9 @@ def parse_with_problems(fields: Any, version: int = VERSION) -> tuple[Scheme, li
     scheme = top.build(
         Scheme,
         criteria=_criteria(top, _Progress(version), 1),
-        vetoes=tuple(map(_veto, top.entries("vetoes"))) if fields.get("vetoes") else (),
+        vetoes=tuple(_veto(entry, version) for entry in top.entries("vetoes"))
+        if fields.get("vetoes")
+        else (),
         tiers=_tiers(top) if fields.get("tiers") else (),
         version=version,
     )
@@ -137,7 +140,7 @@ def _criterion(entry: Entry, progress: _Progress, depth: int) -> Criterion:
                 f"A scheme reads at most {MOST_COLUMNS:,} columns.", f"评价方案最多读取 {MOST_COLUMNS:,} 列。"
             )
             raise InputError.of("too-large", text)
-        return with_percent_bands(indicator) if progress.version > 1 else indicator
+        return indicator_in_fractions(indicator) if progress.version > 1 else indicator
     criteria = _criteria(entry, progress, depth + 1)
     if weight is None:
         in_points = criteria and all(member.full_marks is not None for member in criteria)
@@ -171,13 +174,14 @@ def _weight(entry: Entry) -> float | None:
     return weight
 
 
-def _veto(entry: Entry) -> Veto:
+def _veto(entry: Entry, version: int) -> Veto:
     entry.refuse_unknown_keys()
     for key in ("above", "below", "unit"):
         entry.at_most_one("is", key)
     labels = () if entry.has("above") or entry.has("below") else entry.value("is", required=True)
     percent = not labels and entry.value("unit") == "%"
-    return entry.build(Veto, header=entry.value("column"), labels=labels, percent=percent)
+    veto = entry.build(Veto, header=entry.value("column"), labels=labels, percent=percent)
+    return veto_in_fractions(veto) if version > 1 else veto
 
 
 def _tiers(top: Entry) -> tuple[Tier, ...]:

@@ -22,7 +22,11 @@ class LearnedScale:
     margin: float | None  # under a logarithm, a part of the value; None for the default
 
     def bounds(self) -> tuple[float, ...]:
-        """Its numbers that are in the unit of the indicator's values."""
+        """It holds the values against no number."""
+        return ()
+
+    def differences(self) -> tuple[float, ...]:
+        """Its resolution and margin, where they are in the unit of the indicator's values."""
         return tuple(filter(None, (self.resolution, None if self.transform == "log" else self.margin)))
 
 
@@ -36,8 +40,8 @@ class StraightScale:
     best: float
 
     def bounds(self) -> tuple[float, ...]:
-        """Its ends, but for 1, which is a natural end for a rate and so tells nothing of the unit."""
-        return tuple(end for end in (self.worst, self.best) if abs(end) != 1)
+        """Its ends."""
+        return self.worst, self.best
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +85,7 @@ class ProportionalPoints:
     not_applicable: NotApplicable | None
 
     def bounds(self) -> tuple[float, ...]:
-        """It has no number in the unit of the values."""
+        """It holds the values against no number."""
         return ()
 
 

@@ -94,9 +94,13 @@ class Indicator:
         """From the outermost in."""
         return tuple(source for source in self.source.walk() if isinstance(source, Merge))
 
+    def source_cutoffs(self) -> tuple[float, ...]:
+        """The cut-offs that its columns are held against. Those of a merge further out are of counts."""
+        return _innermost_cutoffs(self.source)
+
     def bounds(self) -> tuple[float, ...]:
-        """The numbers in the scheme that are in the unit of its columns."""
-        return _innermost_cutoffs(self.source) or self.scale.bounds()  # beside cutoffs, a scale is of counts
+        """What its columns are held against: cut-offs, or else its bands or the ends of its scale."""
+        return self.source_cutoffs() or self.scale.bounds()
 
     def to_dict(self) -> dict[str, Any]:
         source = self.source.to_dict("points" if self.holds_points else "values")
@@ -135,6 +139,10 @@ class Veto:
     below: float | None = None
     reason: str | None = None
     percent: bool = False  # the bounds are percentages, as fractions: 0.1 is 10%
+
+    def bounds(self) -> tuple[float, ...]:
+        """What its column is held against; nothing if it goes by labels."""
+        return tuple(bound for bound in (self.above, self.below) if bound is not None)
 
     def describe(self) -> str:
         """The scheme's own reason, or else the rule in symbols, which need no translation."""

@@ -8,11 +8,13 @@ from itertools import pairwise
 from typing import Any
 
 from edcem.language import Language, Text, quoted
+from edcem.schemes.bounds import are_percentages
 from edcem.schemes.sheets.notation import (
     NotationError,
     amount,
     quote,
     read_number,
+    refuse_huge_percentage,
     split,
     unquote,
     write_number,
@@ -171,6 +173,7 @@ def read_condition(text: str, decimal_comma: bool) -> dict[str, Any]:
     for part in split(text)[0]:
         span = read_span(part, decimal_comma)
         if span and span.unit == "%":
+            refuse_huge_percentage(part)
             veto["unit"] = "%"
         if span and span.low[1] and span.high == _HIGHEST:
             veto["above"] = span.low[0]
@@ -199,8 +202,10 @@ def write_condition(veto: Mapping[str, Any]) -> str:
         label if label.isalnum() and not (read_span(label, False) or _like_a_bound(label)) else quote(label)
         for label in labels
     ]
-    for sign, key in ((">", "above"), ("<", "below")):
-        if key in veto:
-            percent = veto.get("unit") == "%" and isinstance(veto[key], int | float)
-            parts.append(sign + (f"{100 * veto[key]:.15g}%" if percent else write_number(veto[key])))
+    bounds = {sign: veto[key] for sign, key in ((">", "above"), ("<", "below")) if key in veto}
+    if veto.get("unit") == "%" and all(isinstance(bound, int | float) for bound in bounds.values()):
+        whole = 1 if are_percentages(bounds.values()) else 100
+        parts += [f"{sign}{whole * bound:.15g}%" for sign, bound in bounds.items()]
+    else:
+        parts += [sign + write_number(bound) for sign, bound in bounds.items()]
     return "; ".join(parts) or quote("")

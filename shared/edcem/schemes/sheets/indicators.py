@@ -57,6 +57,8 @@ def _read(sheet: SchemeSheet, node: SheetCriterion, key: str, cells: Sequence[Sh
         other = "better" if key == "kind" else "kind"
         if (meaning := CHOICES[other].meaning(text)) and other not in sheet.heading.keys:
             return {other: meaning}
+    if key in ("worst", "best", "cutoffs"):
+        notation.refuse_huge_percentage(text)
     if key == "column" and node.first("merge") and not node.first("of"):
         key = "of"
     fields = {key: read_cell(COLUMN_KEYS[key], text, comma)}
@@ -112,6 +114,7 @@ def _labels(node: SheetCriterion, key: str, cells: Sequence[SheetCell], comma: b
             raise NotationError(
                 Text("Write the bands as in: <10=5; ≤20=3; >20=1", "请仿照“<10=5; ≤20=3; >20=1”填写分档。")
             )
+        notation.refuse_huge_percentage(text)
         # The unit keeps a band at 80%, which is 0.8, from being applied to a column that says 80.
         unit = {"unit": "%"} if any(span.unit == "%" for span in spans) and not node.first("unit") else {}
         return {"bands": read_bands(spans, [number for _, number, _ in pairs]), **unit}

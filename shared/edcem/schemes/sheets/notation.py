@@ -20,6 +20,7 @@ _IN_NAME = re.compile(
     r"(.*\S)\s*[(（\[【](?:权重|weight|w)?\s?[:：=]?([^()（）\[\]【】]{1,24})[)）\]】]",
     re.DOTALL | re.IGNORECASE,
 )
+_HUGE_PERCENTAGE = re.compile(r"(?<![\d.])\d{4,}(?:\.\d*)?%")
 LONGEST_CELL = 32_767  # as in Excel
 
 
@@ -40,6 +41,17 @@ def read_number(text: str, decimal_comma: bool, units: Sequence[str] = ("", "分
         shown = quoted(text)
         raise NotationError(Text(f"{shown.en} is not one plain number.", f"{shown.zh}不是单个数值。"))
     return found[0]
+
+
+def refuse_huge_percentage(text: str) -> None:
+    """Raise NotationError for a bound such as 1500%. It is kept as 15, which beside the unit % means 15%."""
+    if _HUGE_PERCENTAGE.search(fold(text).replace(",", "")):
+        raise NotationError(
+            Text(
+                "A bound must be under 1000%. Write this column and its bounds as multiples, with no %.",
+                "百分数界值应小于 1000%。请将该列及其界值改写为倍数，不带 %。",
+            )
+        )
 
 
 def split_weight(name: str, decimal_comma: bool = False) -> tuple[str, str] | None:
