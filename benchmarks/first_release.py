@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 COMMIT = "bd8c1c5"
+_ROOT = Path(__file__).parents[1]
+_FOLDER = _ROOT / "build" / "first-release"  # kept, since its kernels take a minute to compile
 _ANALYSING = """
 import sys, time, edcem
 result, times = edcem.evaluate(*sys.argv[1:]), []
@@ -17,12 +19,16 @@ print(min(times))
 """
 
 
+def settings(threads: int | None = None) -> dict[str, str]:
+    """The environment variables under which `import edcem` gives that release."""
+    if not (_FOLDER / "shared").exists():
+        archive = subprocess.check_output(["git", "archive", COMMIT, "shared/edcem"], cwd=_ROOT)
+        _FOLDER.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "-x", "-C", _FOLDER], input=archive, check=True)
+    return {"PYTHONPATH": str(_FOLDER / "shared"), "EDCEM_THREADS": str(threads or "")}
+
+
 def analysis_seconds(folder: Path, data: Path, scheme: Path, threads: int | None = None) -> float:
-    """The best of three whole analyses. The release is unpacked into `folder`."""
-    if not (folder / "shared").exists():
-        archive = subprocess.check_output(
-            ["git", "archive", COMMIT, "shared/edcem"], cwd=Path(__file__).parents[1]
-        )
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    environment = os.environ | {"PYTHONPATH": str(folder / "shared"), "EDCEM_THREADS": str(threads or "")}
-    return float(subprocess.check_output([sys.executable, "-c", _ANALYSING, data, scheme], env=environment))
+    """The best of three whole analyses, run in `folder`."""
+    command = [sys.executable, "-c", _ANALYSING, data, scheme]
+    return float(subprocess.check_output(command, env=os.environ | settings(threads), cwd=folder))

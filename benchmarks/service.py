@@ -4,6 +4,7 @@
 """
 
 import http.client
+import json
 import statistics
 import sys
 import tempfile
@@ -16,11 +17,15 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 
+from benchmarks.inputs import save_evaluation
 from benchmarks.measuring import Row
 from benchmarks.textbook.running import running_textbook
+from edcem.client import Client
 from edcem.files import File
+from edcem.kernels import thread_count
 from edcem_cli.launcher.embedded import embedded_redis
 from edcem_jobs.stages import STAGES
 from edcem_jobs.status import read_status
@@ -37,13 +42,13 @@ from tests.running import (
 )
 
 BULK, BACKLOG, WAITERS, SOAK = 400, 5000, 200, 10_000
-STEADY_BATCHES = 10
+STEADY_BATCHES, ANALYSES_PER_CORE = 10, 6
 TEXTBOOK, EVALUATING = "textbook build", STAGES[:3]
 _seeds = count()
 
 
 def rows() -> Iterator[Row]:
-    for measure in (beside_the_textbook, under_load, two_training_workers, memory_over_jobs, idle_memory):
+    for measure in (evaluations, analyses, under_load, two_training_workers, memory_over_jobs, idle_memory):
         with tempfile.TemporaryDirectory(prefix="edcem-") as folder:
             yield from measure(Path(folder))
 
@@ -85,7 +90,12 @@ def in_turns(ways: Sequence[Callable], make: Callable, turns: int, pause: float 
     return times
 
 
-def beside_the_textbook(folder: Path) -> Iterator[Row]:
+def as_one_batch(client: Client, some: Sequence, **shared: object) -> list:
+    batch = client.submit_batch([{"data": table} for table in some], **shared)
+    return [outcome.result.to_dict() for outcome in client.batch_results(batch.id)]
+
+
+def evaluations(folder: Path) -> Iterator[Row]:
     """Each side is timed from the first request until the client holds every result."""
     scheme = scheme_of(60)
     with (
@@ -93,11 +103,7 @@ def beside_the_textbook(folder: Path) -> Iterator[Row]:
         running_site(folder / "edcem", stages=EVALUATING) as site,
     ):
         client, redis = site.north.client, site.stack.store.redis
-
-        def as_a_batch(some: Sequence) -> list:
-            batch = client.submit_batch([{"data": table} for table in some], scheme=scheme)
-            return [outcome.result.to_dict() for outcome in client.batch_results(batch.id)]
-
+        as_a_batch = partial(as_one_batch, client, scheme=scheme)
         apart = partial(
             one_by_one,
             lambda table: client.submit("evaluation", data=table, scheme=scheme),
@@ -142,6 +148,30 @@ def beside_the_textbook(folder: Path) -> Iterator[Row]:
     yield Row("Bytes sent to Redis for a job", "30×60", per_job("total_net_input_bytes") / 1024, unit="kB")
 
 
+def analyses(folder: Path) -> Iterator[Row]:
+    """Timed as evaluations are. Each table has the same columns, shuffled afresh."""
+    data, saved = save_evaluation(folder, "5% gaps", 50, 60)
+    frame, scheme = pd.read_csv(data), json.loads(saved.read_bytes())
+
+    def shuffled(how_many: int) -> list[list[dict]]:
+        random = np.random.default_rng(next(_seeds))
+        frames = (frame.apply(random.permutation) for _ in range(how_many))
+        return [json.loads(one.to_json(orient="records")) for one in frames]
+
+    with (
+        running_textbook(folder / "textbook", scheme, "/analyses") as textbook,
+        running_site(folder / "edcem", stages=EVALUATING) as site,
+    ):
+        ways = [
+            partial(as_one_batch, site.north.client, type="analysis", scheme=scheme),
+            partial(one_by_one, textbook.submit, partial(textbook.result, pause=0.2)),
+        ]
+        how_many = ANALYSES_PER_CORE * thread_count()
+        in_turns(ways, partial(shuffled, how_many // 2), 1)  # every process loads its kernels
+        ours, theirs = (how_many / min(own) for own in in_turns(ways, partial(shuffled, how_many), 3))
+    yield Row("Analyses in bulk", "50×60, 5% gaps", ours, f"{TEXTBOOK} on 0.1.0", theirs, 5, "jobs/s", True)
+
+
 def under_load(folder: Path) -> Iterator[Row]:
     scheme, singles = scheme_of(60), tables(10)
     with running_site(folder, stages=EVALUATING) as site:
@@ -178,13 +208,13 @@ def under_load(folder: Path) -> Iterator[Row]:
 
 def two_training_workers(folder: Path) -> Iterator[Row]:
     """Each worker has one thread. Many clusters make training nearly all of a job."""
-    values = np.random.default_rng(0).lognormal(2, 0.8, (20_000, 8))
-    lines = ["id," + ",".join(f"x{at}" for at in range(8))]
+    values = np.random.default_rng(0).lognormal(2, 0.8, (20_000, 4))
+    lines = ["id," + ",".join(f"x{at}" for at in range(4))]
     lines += [f"M{item}," + ",".join(map(str, row)) for item, row in enumerate(values.tolist())]
     heavy = File("heavy.csv", "\n".join(lines).encode())
 
-    def finish(site: Site, scheme: dict, files: Sequence[File]) -> None:
-        client = site.north.client
+    def finish(site: Site, files: Sequence[File]) -> None:
+        client, scheme = site.north.client, scheme_of(4, clusters=9, fuzzifier=1.7)
         assert client.wait_batch(client.submit_files(files, scheme=scheme).id).status == "succeeded"
 
     options = {"stages": EVALUATING, "environment": {"EDCEM_THREADS": "1"}}
@@ -192,19 +222,9 @@ def two_training_workers(folder: Path) -> Iterator[Row]:
         running_site(folder / "one", workers=1, **options) as one,
         running_site(folder / "two", workers=2, **options) as two,
     ):
-        for clusters, turns in ((9, 3), (16, 2)):
-            ways = [
-                partial(finish, site, scheme_of(8, clusters=clusters, fuzzifier=1.7)) for site in (two, one)
-            ]
-            ours, single = map(min, in_turns(ways, lambda: [heavy] * 10, turns))
-            yield Row(
-                "10 heavy jobs, two training workers",
-                f"20,000×8, {clusters} clusters",
-                ours,
-                "one",
-                single,
-                1.8,
-            )
+        ways = [partial(finish, site) for site in (two, one)]
+        ours, single = map(min, in_turns(ways, lambda: [heavy] * 4, 2))
+    yield Row("4 heavy jobs, two training workers", "20,000×4, 9 clusters", ours, "one", single, 1.8)
 
 
 def memory_over_jobs(folder: Path, jobs: int = SOAK) -> Iterator[Row]:

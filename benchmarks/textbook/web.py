@@ -29,6 +29,12 @@ def submit():
     return {"id": stages.delay().id}, 202
 
 
+@app.post("/analyses")
+def submit_analysis():
+    job = EvaluationSchema().load(request.get_json())
+    return {"id": tasks.app.send_task("analysis", [job["data"], job["scheme"]], queue="analysis").id}, 202
+
+
 @app.get("/jobs/<job_id>")
 def show(job_id):
     job = tasks.app.AsyncResult(job_id)
