@@ -3,6 +3,7 @@
 Any number may run, and any may be killed. Redis lets go of a blob only when told that its file is written.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -20,6 +21,7 @@ from edcem_jobs.store import PREFIX, Store, new_id
 _MOST_FILES, _MOST_BYTES = 500, 16 * MB
 _IDLE_SECONDS = 1
 _LOG_AGAIN_SECONDS = 60
+_NICENESS = 10  # nobody waits for a move, so jobs have the cores first
 
 
 def move_some(store: Store, files: FileStore) -> bool:
@@ -65,6 +67,8 @@ def main(parent: int) -> None:
     store = Store(Settings.from_environment())
     start_logging("mover", store.settings.log_level)
     share_one_heap()
+    gc.freeze()  # so that giving memory back need not look through every library
+    os.nice(_NICENESS)
     next_log, has_worked = 0.0, False
     while store.files and os.getppid() == parent:
         try:

@@ -20,6 +20,7 @@ from edcem.packing import pack, unpack
 from edcem.schemes.loading import scheme_from_json
 from edcem.schemes.scheme import Scheme
 from edcem.tables.json_text import check_limits
+from edcem.tables.limits import MOST_JSON_VALUES
 from edcem.tables.request import Layout, LayoutArguments, Source
 
 if TYPE_CHECKING:
@@ -110,7 +111,8 @@ class Model:
     def to_json(self) -> bytes:
         """The saved form. Raises InputError for a model so large that it could not be opened again."""
         content = orjson.dumps(self.to_dict(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-        check_limits(content, Text("The model", "该模型"))
+        if len(content) > MOST_JSON_VALUES:  # a shorter one is within them, since a scheme's depth is limited
+            check_limits(content, Text("The model", "该模型"))
         return content
 
     def save(self, path: FilePath) -> None:
