@@ -5,7 +5,7 @@ import time
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -16,6 +16,7 @@ from edcem.language import Language
 from edcem_gateway.context import store
 from edcem_gateway.downloads import MEDIA_TYPES, as_attachment, download, render, unpack
 from edcem_gateway.results import as_shown
+from edcem_jobs.batches import Batch
 from edcem_jobs.blobs import CHUNK
 from edcem_jobs.jobs import Job, read_jobs
 from edcem_jobs.refusals import RefusedError
@@ -33,9 +34,16 @@ def zip_response(name: str, members: Iterable[Member], compression: int = zipfil
     return download(_HELD_BYTES, lambda: as_attachment(response, f"{name}.zip"))
 
 
-def archive_response(name: str, job_ids: Sequence[str], format: str, lang: Language | None) -> Response:
-    """A file for each job's result so far, and an index of the jobs. With `lang`, a CSV is for people."""
-    return zip_response(name, _results(store(), job_ids, format, lang), zipfile.ZIP_STORED)
+def archive_response(
+    batch: Batch, job_ids: Sequence[str], before: int, format: str, lang: Language | None
+) -> Response:
+    """A file for each job's result so far, and an index of the jobs, which follow `before` others.
+
+    With `lang`, a CSV is for people.
+    """
+    numbers = (f"{number:0{len(str(batch.total))}}" for number in count(before + 1))
+    members = _results(store(), job_ids, numbers, format, lang)
+    return zip_response(f"batch-{batch.id}", members, zipfile.ZIP_STORED)
 
 
 class _Outlet(bytearray):
@@ -72,14 +80,16 @@ def _zipped(members: Iterable[Member], compression: int) -> Iterator[bytes]:
     yield outlet.take()
 
 
-def _results(source: Store, job_ids: Sequence[str], format: str, lang: Language | None) -> Iterator[Member]:
+def _results(
+    source: Store, job_ids: Sequence[str], numbers: Iterable[str], format: str, lang: Language | None
+) -> Iterator[Member]:
     listed: list[tuple[Job, str | None]] = []
-    for position, (job, content) in enumerate(_with_results(source, job_ids), start=1):
+    for number, (job, content) in zip(numbers, _with_results(source, job_ids), strict=False):
         name = None
         if content is not None:
             suffix, chunks = _member(job, content, format, lang)
             stem = re.sub(r"[^\w .()-]", "_", PurePosixPath(job.name or job.id).stem)
-            name = f"{position:0{len(str(len(job_ids)))}}-{stem[:60]}{suffix}"
+            name = f"{number}-{stem[:60]}{suffix}"
             yield name, chunks
         listed.append((job, name))
     yield f"index.{format}", _index(listed, format)

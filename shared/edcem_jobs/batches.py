@@ -38,6 +38,16 @@ class Batch:
         return next((status for status in ("cancelled", "failed") if self.counts[status]), "succeeded")
 
 
+@dataclass(frozen=True, slots=True)
+class BatchPart:
+    """Some consecutive jobs of a batch."""
+
+    ended: list[str]  # up to the first that has not, so that going on from `cursor` misses none
+    before: int  # how many of the batch's jobs come before them
+    cursor: int | None  # None if no job follows `ended`
+    unfinished: list[str]
+
+
 def read_batch(store: Store, institution: str, batch_id: str) -> Batch:
     record = store.record(f"batch:{batch_id}")
     if record.get("institution") != institution:
@@ -47,6 +57,20 @@ def read_batch(store: Store, institution: str, batch_id: str) -> Batch:
 
 def job_ids(store: Store, batch: Batch) -> list[str]:
     return [job_id.decode() for job_id in store.redis.zrange(f"{PREFIX}members:{batch.id}", 0, -1)]
+
+
+def read_part(store: Store, batch: Batch, cursor: int, limit: int) -> BatchPart:
+    """The `limit` jobs that follow `cursor`."""
+    key, pipeline = f"{PREFIX}members:{batch.id}", store.redis.pipeline()
+    pipeline.zrange(key, f"({cursor}", "+inf", byscore=True, offset=0, num=limit + 1, withscores=True)
+    members, before = pipeline.zcount(key, "-inf", cursor).execute()
+    ids = [job_id.decode() for job_id, _ in members[:limit]]
+    for job_id in ids:
+        pipeline.hget(f"{PREFIX}job:{job_id}", "status")
+    waiting = [at for at, status in enumerate(pipeline.execute()) if (status or b"").decode() in UNFINISHED]
+    count, cursors = min(waiting, default=len(ids)), [cursor, *(int(number) for _, number in members)]
+    following = cursors[count] if count < len(members) else None
+    return BatchPart(ids[:count], before, following, [ids[at] for at in waiting])
 
 
 def list_batches(store: Store, institution: str, limit: int, cursor: int | None) -> Page[Batch]:

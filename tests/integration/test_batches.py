@@ -45,6 +45,56 @@ def test_many_files_share_one_scheme_and_keep_their_names_apart(north):
     assert list(archive(north, batch, "?format=csv")) == ["1-甲.csv", "2-甲.csv", "3-a_b.csv", "index.csv"]
 
 
+def part(caller, batch, query):
+    """The ids in a part's index, its results' names, and the cursor that follows."""
+    answer = caller.get(f"/v1/batches/{batch}/results?{query}")
+    with zipfile.ZipFile(io.BytesIO(answer.body)) as opened:
+        ids = [row["id"] for row in json.loads(opened.read("index.json"))["jobs"]]
+        return ids, opened.namelist()[:-1], answer.headers.get("Edcem-Next")
+
+
+def sent_batch(desk, count):
+    sent = desk.north.post("/v1/batches", {"jobs": [evaluation()] * count}).json
+    return sent["id"], [job["id"] for job in sent["jobs"]]
+
+
+def test_the_parts_of_a_batchs_results_name_their_files_as_the_whole_archive_does(desk):
+    batch, _ = sent_batch(desk, 12)
+    desk.work()
+    _, first, cursor = part(desk.north, batch, "limit=6")
+    _, second, end = part(desk.north, batch, f"limit=6&cursor={cursor}")
+    assert ([*first, *second, "index.json"], end) == (list(archive(desk.north, batch)), None)
+
+
+def test_a_part_stops_before_the_first_unfinished_job(desk):
+    batch, ids = sent_batch(desk, 4)
+    assert part(desk.north, batch, "limit=9&wait=0.05") == ([], [], "0")
+    for job in (ids[0], ids[2]):
+        desk.north.post(f"/v1/jobs/{job}/cancel")
+    first, _, cursor = part(desk.north, batch, "limit=9")
+    desk.work()
+    assert (first, part(desk.north, batch, f"limit=9&cursor={cursor}")[0]) == (ids[:1], ids[1:])
+
+
+def test_deleting_a_job_that_was_fetched_makes_the_next_part_miss_none(desk):
+    batch, ids = sent_batch(desk, 4)
+    desk.work()
+    cursor = part(desk.north, batch, "limit=2")[2]
+    desk.north.delete(f"/v1/jobs/{ids[1]}")
+    assert part(desk.north, batch, f"limit=2&cursor={cursor}")[0] == ids[2:]
+
+
+def test_a_part_of_another_institutions_batch_is_not_found(desk):
+    batch, _ = sent_batch(desk, 1)
+    assert desk.south.get(f"/v1/batches/{batch}/results?limit=1").refusal == (404, "not-found")
+
+
+@pytest.mark.parametrize("query", ["limit=30&wait=30", "wait=30"])
+def test_results_can_be_waited_for(north, query):
+    batch = north.send("/v1/batches", {"jobs": [evaluation(seed) for seed in range(30)]})
+    assert len(part(north, batch, query)[1]) == 30
+
+
 def test_cancelling_keeps_what_has_ended_and_deleting_leaves_nothing(desk):
     north = desk.north
     batch = north.sending(Idempotency_Key="k").send(

@@ -1,7 +1,10 @@
 """Many jobs in one request."""
 
+import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from flask import Response, url_for
@@ -13,13 +16,14 @@ from edcem_gateway import openapi
 from edcem_gateway.archives import archive_response
 from edcem_gateway.bodies import MOST_JOBS, TOO_MANY_JOBS, read_fields, read_form
 from edcem_gateway.context import institution, store, until_ended
-from edcem_gateway.forms import bad_field, choice, described, load, text, unknown_field
+from edcem_gateway.forms import bad_field, choice, described, load, text, unknown_field, whole
 from edcem_gateway.responses import BatchSchema, FormatQuery, NewBatchSchema, PageQuery, WaitQuery, page_of
 from edcem_gateway.submission.job_fields import model_field, scheme_field, table_field
 from edcem_gateway.submission.job_types import JOB_TYPES
 from edcem_gateway.submission.orders import Orders
-from edcem_jobs.batches import Batch, job_ids, list_batches, read_batch, replace_member
-from edcem_jobs.jobs import stop_jobs
+from edcem_gateway.waiting import LONGEST_WAIT
+from edcem_jobs.batches import Batch, BatchPart, job_ids, list_batches, read_batch, read_part, replace_member
+from edcem_jobs.jobs import read_job, stop_jobs
 from edcem_jobs.refusals import RefusedError
 from edcem_jobs.store import Page
 from edcem_jobs.submitting import Order
@@ -42,6 +46,11 @@ class BatchForm(HeadingForm):
     scheme = scheme_field()
     model = model_field()
     project = text("The id of the project that keeps its jobs.")
+
+
+class ResultsQuery(WaitQuery, FormatQuery):
+    limit = whole(1, 1000, "How many jobs to send at most. All, if left out.", load_default=None)
+    cursor = whole(0, 2**53, "With `limit`: the `Edcem-Next` of the part before.", load_default=0)
 
 
 class ReplacementForm(Schema):
@@ -135,12 +144,34 @@ def show_batch(query: dict[str, Any], batch_id: str) -> Batch:
 
 
 @routes.get("/<batch_id>/results")
-@routes.arguments(FormatQuery(), location="query")
+@routes.arguments(ResultsQuery(), location="query")
 @routes.doc(**openapi.download("A file for each result so far, and an index with a row for each job", "zip"))
 def show_results(query: dict[str, Any], batch_id: str) -> Response:
-    """Fetch all of a batch's results in one archive"""
-    batch = _batch(batch_id)
-    return archive_response(f"batch-{batch.id}", job_ids(store(), batch), **query)
+    """Fetch a batch's results in one archive, or a part at a time as its jobs end
+
+    With `limit`, the archive stops before the first unfinished job. While jobs remain, the header
+    `Edcem-Next` is the `cursor` to go on from.
+    """
+    if query["limit"] is None:
+        batch = until_ended(batch_id, lambda: _batch(batch_id), query["wait"])
+        return archive_response(batch, job_ids(store(), batch), 0, query["format"], query["lang"])
+    part = _ended_part(batch_id, query["cursor"], query["limit"], query["wait"])
+    response = archive_response(_batch(batch_id), part.ended, part.before, query["format"], query["lang"])
+    if part.cursor is not None:
+        response.headers["Edcem-Next"] = str(part.cursor)
+    return response
+
+
+def _ended_part(batch_id: str, cursor: int, limit: int, seconds: float) -> BatchPart:
+    """The part, once all its jobs have ended or the time is up."""
+    batch, deadline = _batch(batch_id), time.monotonic() + min(seconds, LONGEST_WAIT)
+    while (part := read_part(store(), batch, cursor, limit)).unfinished:
+        last = part.unfinished[-1]
+        with suppress(RefusedError):  # that job was deleted
+            read = partial(read_job, store(), institution(), last)
+            if until_ended(last, read, deadline - time.monotonic()).unfinished:
+                return read_part(store(), batch, cursor, limit)
+    return part
 
 
 @routes.put("/<batch_id>/jobs/<job_id>")

@@ -22,6 +22,7 @@ from edcem.packing import MAGIC
 
 _ROUTES = {"analysis": "analyses", "weights": "weights", "changes": "changes"}
 _LONGEST_WAIT = 30
+_RESULTS_TOGETHER = 50
 _PACKED = {"format": "packed"}
 _Ending = TypeVar("_Ending", Job, Batch)
 
@@ -133,13 +134,20 @@ class Client:
         return self._await(Batch, "batches", batch_id, timeout)
 
     def batch_results(self, batch_id: str) -> Iterator[Outcome]:
-        """Waits for the batch, and gives every job's outcome from one download."""
-        self.wait_batch(batch_id)
-        response = self._http.call("GET", "batches", batch_id, "results", query=_PACKED)
-        with zipfile.ZipFile(io.BytesIO(response.data)) as archive:
-            for row in Document.unpack(archive.read("index.packed")).records():
-                result = _result(row["file"], archive.read(row["file"])) if row["file"] else None
-                yield Outcome(Job.from_dict({**row, "batch": batch_id}), result)
+        """Every job's outcome, in the order sent. They are fetched a part at a time, as the jobs end."""
+        cursor: str | None = "0"
+        while cursor:
+            asked, query = (
+                time.monotonic(),
+                {"limit": _RESULTS_TOGETHER, "cursor": cursor, "wait": _LONGEST_WAIT},
+            )
+            response = self._http.call("GET", "batches", batch_id, "results", query=_PACKED | query)
+            with zipfile.ZipFile(io.BytesIO(response.data)) as archive:
+                for row in Document.unpack(archive.read("index.packed")).records():
+                    result = _result(row["file"], archive.read(row["file"])) if row["file"] else None
+                    yield Outcome(Job.from_dict({**row, "batch": batch_id}), result)
+            if cursor == (cursor := response.headers.get("Edcem-Next")):
+                _pause_since(asked)
 
     def batches(self) -> Iterator[Batch]:
         return map(Batch.from_dict, self._pages("batches"))
@@ -299,8 +307,7 @@ class Client:
             current = record.from_dict(self._http.json("GET", route, name, query={"wait": seconds}))
             if current.has_ended or time.monotonic() >= deadline:
                 return current
-            # A server with too many waiters answers at once.
-            time.sleep(max(0, min(asked + 0.5, deadline) - time.monotonic()))
+            _pause_since(asked, deadline)
 
     def _pages(self, *path: str, **query: object) -> Iterator[Mapping[str, Any]]:
         cursor = None
@@ -309,6 +316,11 @@ class Client:
             yield from page["items"]
             if not (cursor := page["next"]):
                 return
+
+
+def _pause_since(asked: float, deadline: float = math.inf) -> None:
+    """Keeps calls half a second apart, since a server with too many waiters answers at once."""
+    time.sleep(max(0, min(asked + 0.5, deadline) - time.monotonic()))
 
 
 def _route(job_type: JobType) -> str:
