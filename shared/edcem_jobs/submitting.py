@@ -27,7 +27,7 @@ class Order:
     name: str | None = None
     model: str | None = None  # the id of the stored model among the inputs
     sealed: bool = False
-    alone: bool = False  # it is slow however small its input, so it shares no claim
+    slow: bool = False  # at its last stage, however small its input
     study: str | None = None  # the closed study whose tables are among the inputs
     version: int = 2  # of the defaults under which it is read: 1 for what follows from a job of 0.1.0
     fields: Mapping[str, str | int] = field(default_factory=dict)  # more for its record, such as `kept`
@@ -75,7 +75,7 @@ class Recorder:
             model=order.model,
             study=order.study,
             sealed=1 if order.sealed else None,
-            alone=1 if order.alone else None,
+            slow=order.stages[-1] if order.slow else None,
             size=size,
             reserved=_GROWTH_PER_BYTE * size + _GROWTH_PER_JOB,
         )

@@ -2,13 +2,16 @@
 
 import json
 import tracemalloc
+from itertools import count
 
 import pytest
 
 from edcem.files import File
+from edcem_jobs.keys import create_key
 from edcem_jobs.settings import MB
 from edcem_jobs.store import PREFIX
 from edcem_jobs.worker import claims
+from edcem_jobs.worker.lease_monitor import LeaseMonitor
 from edcem_jobs.worker.steps import Outcome
 from tests.integration.calling import Caller
 from tests.integration.samples import evaluation, patients
@@ -16,13 +19,24 @@ from tests.storage.moving import move_all
 from tests.storage.test_file_store import bad_table
 
 
-def analyses(caller, count):
-    return [caller.send("/v1/analyses", evaluation(seed)) for seed in range(count)]
+def analyses(desk, caller, how_many):
+    """Their ids, once they wait to be scored."""
+    jobs = [caller.send("/v1/analyses", evaluation(seed)) for seed in range(how_many)]
+    desk.work("preprocessing", "training")
+    return jobs
+
+
+def large_jobs(caller, how_many):
+    return [caller.send("/v1/evaluations", evaluation() | {"data": ["x" * MB]}) for _ in range(how_many)]
+
+
+def institution(desk, name):
+    return Caller(desk.north.server, name, create_key(desk.store, name))
 
 
 def claim_all(claimant):
     """The first job of each claim that one worker's processes would hold at once."""
-    tokens = (f"{claimant.worker}-{number}" for number in range(claimant.store.redis.incrby("n", 9) - 9, 99))
+    tokens = (f"{claimant.worker}-{number}" for number in count(claimant.store.redis.incrby("n", 99)))
     return [jobs[0].id for jobs in iter(lambda: claimant.claim(next(tokens)), [])]
 
 
@@ -34,34 +48,71 @@ def south_is_served(desk):
 
 
 @pytest.mark.parametrize("concurrency", [1, 3])
-def test_one_institutions_long_jobs_leave_a_process_for_anothers_and_one_for_short_jobs(
+def test_one_institutions_large_jobs_leave_a_process_for_anothers_and_one_for_short_jobs(
     open_desk, concurrency
 ):
     desk = open_desk(concurrency=concurrency)
-    worker, north = desk.claimant("preprocessing"), analyses(desk.north, 6)
+    worker, north = desk.claimant("preprocessing"), large_jobs(desk.north, 4)
     assert claim_all(worker) == north[:concurrency]
-    south = analyses(desk.south, 3)
+    south = large_jobs(desk.south, 2)
     assert claim_all(worker) == south[:1]
     short = desk.south.send("/v1/evaluations", evaluation())
     assert claim_all(worker) == [short]
 
 
-def test_an_institutions_short_job_does_not_wait_for_its_own_long_ones(desk):
-    long = analyses(desk.north, 3)
+def test_an_institutions_short_job_does_not_wait_for_its_own_large_ones(desk):
+    large = large_jobs(desk.north, 3)
     short = desk.north.send("/v1/evaluations", evaluation())
-    assert claim_all(desk.claimant("preprocessing")) == [long[0], short]
+    assert claim_all(desk.claimant("preprocessing")) == [large[0], short]
 
 
 def test_an_institution_never_holds_every_process_whatever_its_jobs(open_desk):
     desk = open_desk(concurrency=2)
-    analyses(desk.north, 5)
+    large_jobs(desk.north, 5)
     desk.north.send("/v1/batches", {"jobs": [evaluation()] * 40})
     assert len(claim_all(desk.claimant("preprocessing"))) == 3
 
 
-def test_each_worker_takes_its_own_share_of_one_institutions_long_jobs(desk):
-    north = analyses(desk.north, 5)
+def test_each_worker_takes_its_own_share_of_one_institutions_large_jobs(desk):
+    north = large_jobs(desk.north, 5)
     assert [claim_all(desk.claimant("preprocessing")) for _ in range(2)] == [[north[0]], [north[1]]]
+
+
+@pytest.mark.parametrize(("cores", "at_once"), [(1, 1), (4, 4), (64, 8)])
+def test_one_institutions_analyses_take_a_process_for_each_core(desk, monkeypatch, cores, at_once):
+    monkeypatch.setenv("EDCEM_THREADS", str(cores))
+    north = analyses(desk, desk.north, 9)
+    assert claim_all(desk.claimant("scoring")) == north[:at_once]
+
+
+def test_three_more_institutions_each_start_an_analysis_while_one_has_every_core(desk, monkeypatch):
+    monkeypatch.setenv("EDCEM_THREADS", "2")
+    worker, _ = desk.claimant("scoring"), analyses(desk, desk.north, 3)
+    claim_all(worker)
+    for name in ("east", "west", "centre"):
+        jobs = analyses(desk, institution(desk, name), 2)
+        assert claim_all(worker) == jobs[:1]
+
+
+def test_a_short_job_has_a_process_however_many_institutions_send_analyses_and_large_tables(desk):
+    worker, large = desk.claimant("scoring"), evaluation()
+    large["data"] = [row | {"remark": "x" * (MB // 10)} for row in large["data"]]
+    held = []
+    for caller in (institution(desk, f"hospital {number}") for number in range(5)):
+        caller.send("/v1/evaluations", large)
+        analyses(desk, caller, 8)
+        held += claim_all(worker)
+    short = desk.south.send("/v1/evaluations", evaluation())
+    desk.work("preprocessing", "training")
+    assert claim_all(worker) == [short]
+    assert len(held) + 1 == len(LeaseMonitor(desk.store, "scoring").slots)
+
+
+def test_an_analysis_does_not_wait_for_two_institutions_large_tables(desk):
+    worker = desk.claimant("preprocessing")
+    assert [*large_jobs(desk.north, 1), *large_jobs(desk.south, 1)] == claim_all(worker)
+    job = institution(desk, "east").send("/v1/analyses", evaluation())
+    assert claim_all(worker) == [job]
 
 
 def test_a_small_batch_that_would_set_aside_most_of_redis_is_refused_at_once(desk, limit_memory):

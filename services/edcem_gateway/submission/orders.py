@@ -74,7 +74,7 @@ class Orders:
             name=options.pop("name", None) or next(named, None),
             model=model.id if model else None,
             sealed=bool(model and model.is_sealed_to(institution())),
-            alone=job_type.slow,
+            slow=job_type.slow,
         )
         if earlier and "model" in inherited and not model:
             order = replace(order, model=earlier.model)

@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
--- Take jobs from the first lane whose turn it is and that this worker has room for: one job that is long or
--- must run alone, or several small ones. They are of one institution, so none waits on another's job.
-local stage, worker, concurrency = request.stage, request.worker, request.concurrency
+-- Take jobs from the first lane whose turn it is and that this worker has room for: one job that is slow, large
+-- or must run alone, or several short ones. They are of one institution, so none waits on another's job.
+local stage, worker, capacity = request.stage, request.worker, request.capacity
 
 -- This process, or the one that it replaced, may have left a claim behind.
 recover(request.previous, 'crash')
@@ -9,14 +9,17 @@ stop_lingering(stage)
 
 local held = {}  -- how many of this worker's claims fall under each of these limits
 
--- A worker has two processes more than its concurrency. So one is always free of long jobs, one of any single
--- institution, and two of that institution's long jobs.
+-- `capacity` is that of worker/capacity.py.
 local function limits_of(lane)
-  local length, institution = describe_lane(lane)
+  local kind, institution = describe_lane(lane)
+  local own = kind .. ':' .. institution
+  if kind == 'slow' then
+    return {[own] = math.huge, slow = held[own] and capacity.slow_shared or capacity.slow}
+  end
   return {
-    [length .. ':' .. institution] = concurrency,
-    ['any:' .. institution] = concurrency + 1,
-    [length] = length == 'long' and concurrency + 1 or math.huge,
+    [own] = capacity.each,
+    ['short or long:' .. institution] = capacity.each + 1,
+    [kind] = kind == 'long' and capacity.large or math.huge,
   }
 end
 
@@ -69,7 +72,7 @@ local jobs, ids, bytes, has_more = {}, {}, 0, true
 while has_more and #jobs < request.most_jobs / lanes do
   local job = read('job:' .. call('ZRANGE', queue_of(stage, lane), 0, 0)[1])
   bytes = bytes + job.size
-  local fills_the_claim = job.alone or bytes > LARGE_BYTES
+  local fills_the_claim = job.alone or job.slow == stage or bytes > LARGE_BYTES
   if fills_the_claim and #jobs > 0 then
     break
   end

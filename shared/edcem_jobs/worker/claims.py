@@ -20,6 +20,7 @@ from edcem_jobs.refusals import RefusedError
 from edcem_jobs.status import stage_metrics
 from edcem_jobs.store import PREFIX, Store, new_id
 from edcem_jobs.worker import failures
+from edcem_jobs.worker.capacity import Capacity
 from edcem_jobs.worker.steps import Outcome, Step, Task
 
 Answer = TypeVar("Answer")
@@ -76,7 +77,7 @@ class Claimant:
             "claim",
             stage=self.stage,
             worker=self.worker,
-            concurrency=self.store.settings.concurrency,
+            capacity=Capacity.of(self.stage, self.store.settings.concurrency),
             token=token,
             previous=previous,
             lease=self.store.settings.lease_seconds,

@@ -28,10 +28,9 @@ from edcem_jobs.stages import STAGES
 from edcem_jobs.status import SILENCE_SECONDS, Worker
 from edcem_jobs.store import Store, new_id
 from edcem_jobs.worker import failures
+from edcem_jobs.worker.capacity import Capacity
 from edcem_jobs.worker.claims import log_recovered
 
-# Beyond its concurrency, a worker has a process for short jobs and one for others' long ones: see claim.lua.
-SPARE_PROCESSES = 2
 _PROBE_SECONDS = 3  # an idle worker sends itself a message this often, to show that it still gets them
 _NO_MESSAGE_SECONDS = 10
 _MOST_IDLE_TICKS = 10
@@ -70,7 +69,7 @@ class LeaseMonitor:
     def __init__(self, store: Store, stage: str) -> None:
         self.store, self.stage = store, stage
         self.name = f"{stage}-{new_id()[:8]}"
-        slots = Slot * (store.settings.concurrency + SPARE_PROCESSES)
+        slots = Slot * Capacity.of(stage, store.settings.concurrency).processes
         self.slots = slots.from_buffer(mmap.mmap(-1, ctypes.sizeof(slots)))
         self.draining = ctypes.c_bool.from_buffer(mmap.mmap(-1, 1))
         self._stopped = threading.Event()

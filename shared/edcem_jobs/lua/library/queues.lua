@@ -1,17 +1,18 @@
--- Work waits in one queue per stage and lane. An institution has four lanes: batches and single jobs, each
--- short or long. "turns:STAGE" lists the lanes that hold work, and the first has the next turn.
+-- Work waits in one queue per stage and lane. An institution has lanes for batches and for single jobs, each
+-- short, slow (an analysis, say, at its last stage) or long (a large table, at every stage).
+-- "turns:STAGE" lists the lanes that hold work, and the first has the next turn.
 
 local LARGE_BYTES = 2 ^ 20
 local POSTPONE_SECONDS, LINGER_MILLISECONDS = 2, 800
 
 local function lane_of(job)
-  local is_long = job.alone or job.size > LARGE_BYTES
-  return (is_long and 'long-' or '') .. (job.batch and 'batches:' or 'singles:') .. job.institution
+  local kind = tonumber(job.size) > LARGE_BYTES and 'long-' or job.slow == job.stage and 'slow-' or ''
+  return kind .. (job.batch and 'batches:' or 'singles:') .. job.institution
 end
 
--- Gives 'long' or 'short', and the institution.
+-- Gives 'short', 'slow' or 'long', and the institution.
 local function describe_lane(lane)
-  return string.sub(lane, 1, 5) == 'long-' and 'long' or 'short', string.match(lane, ':(.*)$')
+  return string.match(lane, '^(%a+)%-') or 'short', string.match(lane, ':(.*)$')
 end
 
 -- "holders" has each claim's stage, worker and lane.
@@ -77,8 +78,9 @@ end
 
 -- A job keeps its number, so one that is put back does not lose its place.
 local function enqueue(job)
+  job.lane = lane_of(job)
   local queue = queue_of(job.stage, job.lane)
-  call('HSET', 'job:' .. job.id, 'stage', job.stage, 'waiting', now)
+  call('HSET', 'job:' .. job.id, 'stage', job.stage, 'lane', job.lane, 'waiting', now)
   call('HDEL', 'job:' .. job.id, 'token')
   call('ZADD', queue, job.number, job.id)
   if call('ZCARD', queue) == 1 then
