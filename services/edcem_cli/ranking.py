@@ -1,11 +1,12 @@
 """An evaluation's document as a ranking in the terminal."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from edcem.formatting import fixed, out_of, points, score
-from edcem.language import Text
+from edcem.language import Text, listed
 from edcem_cli.terminal import MOST_ROWS, show, show_table
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 Entry = Mapping[str, Any]
 Columns = Mapping[Text, Callable[[Entry], object]]
 
-_MOST_DIMENSIONS, _MOST_ACROSS, _MOST_DIFFERENCES = 8, 10, 10
+_MOST_DIMENSIONS, _MOST_ACROSS, _MOST_DIFFERENCES, _MOST_GAPS = 8, 10, 10, 2
 _RULES = {
     "standard": Text(
         "Standard rules: gaps do not shape a curve, and small differences count in proportion.",
@@ -43,7 +44,8 @@ def show_ranking(document: "Document", most: int = MOST_ROWS, extra: Columns | N
     dimensions = (
         [] if extra or len(head.get("dimensions", ())) > _MOST_DIMENSIONS else head.get("dimensions", [])
     )
-    remarks = {Text("Remark", "备注"): _remark} if any(map(_remark, items)) else {}
+    remark = partial(_remark, "full_marks" in head)
+    remarks: Columns = {Text("Remark", "备注"): remark} if any(map(remark, items)) else {}
     headers = [*columns, *dimensions, *(extra or ()), *remarks]
     after = [*(extra or {}).values(), *remarks.values()]
     rows = [
@@ -90,10 +92,14 @@ def _score(head: Entry, scores: Entry, name: str) -> object:
     return out_of(own and own * marks / 100, marks) if marks else own
 
 
-def _remark(item: Entry) -> str:
+def _remark(in_points: bool, item: Entry) -> str:
     if item.get("veto"):
         return f"{Text('vetoed: ', '否决：')}{item['veto']}"
-    return str(Text("many gaps", "数据缺失较多")) if item.get("insufficient_evidence") else ""
+    remarks = [Text("many gaps", "数据缺失较多")] if item.get("insufficient_evidence") else []
+    if in_points and item.get("filled"):
+        marks, names = points(100 * item["weight_on_gaps"]), listed(item["filled"], _MOST_GAPS)
+        remarks.append(Text(f"{marks} points on gaps: {names.en}", f"缺失项占 {marks} 分：{names.zh}"))
+    return str(Text("; ", "；")).join(map(str, remarks))
 
 
 def _show_points(head: Entry, items: Sequence[Entry]) -> None:

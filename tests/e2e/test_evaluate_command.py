@@ -149,3 +149,12 @@ def test_evaluating_needs_no_unix_module_and_compiles_only_once():
 
 def test_every_name_that_the_library_exports_loads():
     assert [name for name in edcem.__all__ if getattr(edcem, name).__name__ != name] == []
+
+
+def test_a_ranking_in_points_says_how_many_rest_on_blanks(tmp_path, capsys):
+    (tmp_path / "points.csv").write_text("id,effect,cost\nA,50,30\nB,,35\n")
+    (tmp_path / "points.yaml").write_text(
+        "id: id\ncriteria: [{name: effect, out_of: 60}, {name: cost, out_of: 40}]"
+    )
+    assert run(["evaluate", str(tmp_path / "points.csv"), "--scheme", str(tmp_path / "points.yaml")]) == 0
+    assert '60 points on gaps: "effect"' in capsys.readouterr().out

@@ -153,3 +153,44 @@ def test_it_fits_four_pages_for_ten_medicines_and_six_for_forty(tmp_path):
     }
     pages = {name: int(re.search(r"Pages: +(\d+)", text)[1]) for name, text in facts.items()}
     assert {name: count for name, count in pages.items() if count > most[name]} == {}
+
+
+def selection(*rows):
+    """Fictional points, with "" for a blank."""
+    table = [dict(zip(("id", "response", "evidence", "cost"), row.split("|"), strict=True)) for row in rows]
+    effect = {
+        "name": "Effect",
+        "criteria": [{"name": "response", "out_of": 40}, {"name": "evidence", "out_of": 20}],
+    }
+    tiers = [{"name": "Strong", "from": 70}, {"name": "Weak", "from": 60}, {"name": "No"}]
+    return evaluated(
+        table, {"id": "id", "criteria": [effect, {"name": "cost", "out_of": 40}], "tiers": tiers}
+    )
+
+
+def test_a_subtotal_and_a_total_that_count_a_blank_are_marked():
+    rows = brief(selection("A|30|15|30", "B|30||28")).table("Points by item")
+    assert [row["B"] for row in rows[:5]] == ["30*", "30", "0*", "28", "58*"]
+    assert [row["A"] for row in rows[:5]] == ["45", "30", "15", "30", "75"]
+
+
+def test_a_dimension_that_counts_a_blank_is_marked_where_medicines_run_down():
+    result = selection("B|30||28", *(f"A{at}|30|15|30" for at in range(30)))
+    last = brief(result).table("Totals and scores by dimension")[-1]
+    assert (last["Effect"], last["cost"]) == ("30/60*", "28/40")
+
+
+@pytest.mark.parametrize("detail", ["brief", "full"])
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [("B|30||28", '"B" could reach 78 (Strong, first place)'), ("B|20||20", '"B" could reach 60 (Weak)')],
+)
+def test_a_tier_or_a_lead_that_a_blank_may_hide_is_said(row, said, detail):
+    report = evaluation_report(
+        selection("A|30|15|30", row), ReportOptions("docx", "en", detail=detail), QUICK
+    )
+    assert said in read(report).text
+
+
+def test_a_blank_that_could_change_no_tier_and_no_lead_is_only_marked():
+    assert "could reach" not in brief(selection("A|40|20|40", "B|10||10")).text

@@ -11,6 +11,7 @@ from edcem.evaluation.totals import TIE
 from edcem.formatting import difference, percent
 from edcem.language import Text, listed, quoted
 from edcem.reports.content import assessors, changes, deciding_values, frame, methods, ranking
+from edcem.reports.content.gaps import what_filling_could_change
 from edcem.reports.content.notes import note_sentences
 from edcem.reports.content.score_tables import ACROSS, dimension_table, points_table
 from edcem.reports.content.view import View
@@ -33,6 +34,7 @@ def blocks(view: View, options: ReportOptions, since: Document | None) -> list[B
         Heading(Text("Recommendation", "推荐意见")),
         Paragraph(view.analysis.conclusion, "finding"),
         *(ranking.tiers(view) if view.result.scheme.tiers else ()),
+        *what_filling_could_change(view),
         *_vetoed(view),
         *([frame.RESULTS, _scores(view)] if view.ranked else ()),
         *deciding_values.blocks(view),

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from edcem.analysis.findings import StratumFindings
-from edcem.analysis.strata import item_weights
 from edcem.arrays import Floats, Integers
-from edcem.evaluation.totals import TIE, Hierarchy
+from edcem.evaluation.totals import TIE
 from edcem.formatting import out_of, points, signed
 from edcem.language import LANGUAGES, Text
-from edcem.reports.content.values import FILLED, filled_indicators, typed_values, with_unit_name
+from edcem.reports.content.gaps import FILLED, filled_indicators
+from edcem.reports.content.values import typed_values, with_unit_name
 from edcem.reports.content.view import INDICATOR, View
 from edcem.reports.outline import Block, Heading, Paragraph, ReportColumn, ReportTable
 from edcem.reports.wording import COLON, NOTHING, SEMICOLON, Words, bracketed, joined, said, shortened
@@ -65,8 +65,7 @@ def _table(view: View, stratum: StratumFindings, items: Integers, most: int) -> 
 
 def _differences(view: View, items: Integers) -> tuple[Text, Text, Floats]:
     """A title, a heading, and each indicator's part in the first item's lead over its benchmark."""
-    scores = view.result.indicator_scores[:, items]
-    weights = item_weights(Hierarchy.of(view.result.scheme), scores)
+    scores, weights = view.result.indicator_scores[:, items], view.weights(items)
     earned = np.nan_to_num(scores) * weights
     if len(items) == 2:
         title = Text("Where the first two differ most", "前两名差距最大的指标")

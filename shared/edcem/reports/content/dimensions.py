@@ -10,8 +10,8 @@ from edcem.evaluation.totals import TIE, Hierarchy
 from edcem.formatting import out_of, score
 from edcem.language import Text
 from edcem.reports.charts import GREY, MOST_BARS, MOST_SERIES, Axis, Bars, Radar, Series, coloured
+from edcem.reports.content.gaps import FILLED, filled_indicators
 from edcem.reports.content.score_tables import dimension_table, points_table
-from edcem.reports.content.values import FILLED, filled_indicators
 from edcem.reports.content.view import (
     INDICATOR,
     MOST_IN_BODY,

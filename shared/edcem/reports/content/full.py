@@ -20,6 +20,7 @@ from edcem.reports.content import (
     robustness,
     values,
 )
+from edcem.reports.content.gaps import what_filling_could_change
 from edcem.reports.content.view import MEDICINE, MOST_IN_BODY, View
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Heading, Paragraph, ReportColumn, ReportTable
@@ -40,6 +41,7 @@ def blocks(view: View, options: ReportOptions, since: Document | None) -> list[B
     return [
         frame.SUMMARY,
         Paragraph(view.analysis.conclusion, "finding"),
+        *what_filling_could_change(view),
         *_summary(view, scope),
         *frame.purpose(options, aim),
         *_medicines(view),
@@ -174,5 +176,6 @@ def _conclusion(view: View) -> Iterator[Block]:
     if scheme.tiers:
         yield Paragraph(Text("By the scheme's tiers:", "按评价方案的推荐分级："))
         yield from ranking.tiers(view)
+    yield from what_filling_could_change(view)
     general = [methods.JUDGEMENT] if scheme.in_points else [methods.meaning(scheme), methods.JUDGEMENT]
     yield from frame.cautions(general, analysis.notes)

@@ -9,8 +9,8 @@ from edcem.analysis.findings import Branch
 from edcem.arrays import Integers
 from edcem.formatting import out_of, percent
 from edcem.language import Text
+from edcem.reports.content.gaps import FILLED, filled_criteria
 from edcem.reports.content.ranking import INTERVAL
-from edcem.reports.content.values import FILLED, filled_indicators
 from edcem.reports.content.view import (
     FULL_MARKS,
     MEDICINE,
@@ -44,11 +44,13 @@ def points_table(view: View, items: Integers, rest: Text | None = None) -> Repor
     foot = [*view.outcome_columns(items), *(one for one in view.keys(items) if one.heading == RANK)]
     foot += view.stratum_column([result.model.strata[code] for code in view.stratum[items].tolist()])
     foot_marks: list[Cell] = [100, *[""] * (len(foot) - 1)]
-    if not np.isclose(whole, 100):
+    sums = 1 if np.isclose(whole, 100) else 2  # the rows of the foot that add up the points
+    if sums == 2:
         foot.insert(0, ReportColumn(Text("Sum", "合计"), result.totals[items] * whole / 100))
         foot_marks.insert(0, whole)
     gaps = np.zeros((len(criteria) + len(foot), len(items)), bool)
-    gaps[[row for row, one in enumerate(criteria) if not one.group]] = filled_indicators(result, items)
+    gaps[: len(criteria)] = filled_criteria(view, criteria, items)
+    gaps[len(criteria) :][:sums] = gaps.any(axis=0)
     strong = np.array([*(one.group for one in criteria), *[True] * len(foot)])
     names = [*(shortened(one.name, 60) for one in criteria), *(one.heading for one in foot)]
     indents = [*(one.level - 1 for one in criteria), *[0] * len(foot)]
@@ -96,7 +98,14 @@ def dimension_table(view: View, items: Integers, rest: Text | None = None) -> Re
             replace(one, cells=[*one.cells, TRAINING_MEAN if one.heading == MEDICINE else ""])
             for one in columns
         ]
-    columns += [_dimension_column(view, one, row.tolist()) for one, row in zip(shown, scores, strict=True)]
+    by_dimension = [
+        _dimension_column(view, one, row.tolist()) for one, row in zip(shown, scores, strict=True)
+    ]
+    if view.in_points and (gaps := filled_criteria(view, shown, items)).any():
+        gaps = np.pad(gaps, [(0, 0), (0, means is not None)])
+        by_dimension = [replace(one, filled=row) for one, row in zip(by_dimension, gaps, strict=True)]
+        note = FILLED + note
+    columns += by_dimension
     if not view.in_points:
         note = Text("After each dimension is its weight.", "维度名称后为其权重。") + note
     title = Text("Totals and scores by dimension", "总分与各维度得分")

@@ -6,31 +6,23 @@ from typing import cast
 
 import numpy as np
 
-from edcem.analysis.strata import item_weights
 from edcem.analysis.wording import labels_of, typed_cells
-from edcem.arrays import Floats, Integers, Mask
+from edcem.arrays import Integers
 from edcem.evaluation.result import Evaluation
-from edcem.evaluation.totals import Hierarchy
 from edcem.evaluation.value_text import written
 from edcem.formatting import NO_NUMBER, out_of
 from edcem.language import Text
+from edcem.reports.content.gaps import FILLED, filled_indicators
 from edcem.reports.content.view import INDICATOR, MOST_IN_BODY, SCORE, WEIGHT, View
 from edcem.reports.outline import Block, Cell, Heading, Paragraph, ReportColumn, ReportTable
 from edcem.reports.wording import COLON, SEMICOLON, Words, bracketed, joined
 from edcem.schemes.sources import Column
 from edcem.tables.cells.units import PERCENT
 
-FILLED = Text("* marks a gap, or a score that rests on one.", "* 表示缺失值，或得分含缺失值的填补。")
 _ARROW = Text("After an arrow is the value that filled it.", "箭头后为填补值。")
 _MOST_LINES = 6000  # on paper, over all medicines
 _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _CONTRIBUTION, _GAP = Text("Contribution", "贡献"), Text("gap", "缺失")
-
-
-def filled_indicators(result: Evaluation, items: Integers) -> Mask:
-    """Which indicators have a filled column, (indicators, items)."""
-    starts = [fields.start for fields in result.scheme.fields]
-    return np.logical_or.reduceat(result.prepared.indicators.filled[:, items], starts)
 
 
 def appendix(view: View) -> Iterator[Block]:
@@ -92,11 +84,6 @@ def _merged(view: View, position: int, items: Integers) -> list[str]:
     ]
 
 
-def _weights(result: Evaluation, items: Integers) -> Floats:
-    scores = result.indicator_scores[:, items]
-    return np.broadcast_to(item_weights(Hierarchy.of(result.scheme), scores), scores.shape)
-
-
 def typed_values(view: View, position: int, items: Integers) -> list[Words]:
     """An indicator's cells as typed. With several columns, its own value comes first."""
     result = view.result
@@ -119,7 +106,7 @@ def _by_medicine(view: View) -> Iterator[Block]:
     room, sources = max(1, _MOST_LINES // len(facts)), result.prepared.observations.sources
     items = view.best(room if len(result.ids) <= room else min(room, MOST_IN_BODY), unranked=True)
     typed = [typed_values(view, position, items) for position in range(len(facts))]
-    weights, filled = _weights(result, items), filled_indicators(result, items)
+    weights, filled = view.weights(items), filled_indicators(result, items)
     sums = Text(
         "A contribution is the score times the weight; a medicine's contributions sum to its total.",
         "贡献为得分与权重之积，各指标的贡献之和即为总分。",
@@ -199,7 +186,7 @@ def _sheets(view: View) -> Iterator[ReportTable]:
             for position, cells in sorted(observations.sources.items())
         ]
         yield ReportTable(Text("Sources", "数据来源"), [*keys, *columns], note, len(keys))
-    points = result.indicator_scores[:, items] * _weights(result, items)
+    points = result.indicator_scores[:, items] * view.weights(items)
     cells = zip(facts, points, filled_indicators(result, items), strict=True)
     columns = [
         view.total_column(items),

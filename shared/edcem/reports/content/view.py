@@ -9,10 +9,12 @@ import numpy as np
 
 from edcem.analysis.api import Analysis
 from edcem.analysis.findings import Branch, StratumFindings
+from edcem.analysis.strata import item_weights
 from edcem.arrays import Floats, Integers
 from edcem.documents.readable import HEADERS, standing_text
 from edcem.evaluation.notes import within_stratum
 from edcem.evaluation.result import MOST_ON_GAPS, Evaluation
+from edcem.evaluation.totals import Hierarchy
 from edcem.language import Text
 from edcem.reports.outline import IN_CSV, IN_WORKBOOK, ReportColumn
 from edcem.reports.wording import NOTHING, Style, Words, bracketed, printer, shortened
@@ -242,6 +244,10 @@ class View:
             for one in criteria
         )
         return np.array([row[items] for row in rows])
+
+    def weights(self, items: Integers) -> Floats:
+        """Each indicator's weight in each of these items' totals, (indicators, items)."""
+        return item_weights(Hierarchy.of(self.result.scheme), self.result.indicator_scores[:, items])
 
     def full_marks(self, criteria: Sequence[Branch]) -> Floats:
         """Each criterion's full marks, where the scheme is in points."""
