@@ -106,3 +106,13 @@ def test_the_tables_for_reviewers_are_written_as_word_and_excel(where, name):
         ("first", "yes")
     ]
     assert report.table("Derived weights")[0]["Overall weight"] in ("60.00%", 0.6)
+
+
+def test_a_sheet_that_is_named_twice_counts_once(capsys):
+    groups = [group.name for group in edcem.load_scheme("scheme.yaml").criteria]
+    Path("one.csv").write_text("\n".join(["指标,评分", *(f"{name},4" for name in groups)]), "utf-8")
+    assert (
+        run(["weights", "delphi", "one.csv", str(Path("one.csv").resolve()), *SCHEME, "--format", "json"])
+        == 0
+    )
+    assert json.loads(capsys.readouterr().out)["rounds"][0]["experts"] == 1

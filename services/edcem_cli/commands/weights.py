@@ -103,6 +103,7 @@ def command(
     **settings: Any,
 ) -> None:
     options = WeightOptions(method, blank=bool(blank), lang=current_language(), **settings)
+    files = tuple({path.resolve(): path for path in files}.values())  # patterns may name one file twice
     if options.by_experts not in EXPERT_METHODS and len(files) == 1 and not data:
         data, files = files[0], ()
     if blank and (blank.suffix.lower() != ".xlsx" or files or save_scheme or output.path):

@@ -88,3 +88,42 @@ def test_a_stated_scale_allows_the_nine(title):
 def test_a_panel_that_rates_up_to_nine_needs_no_statement():
     table = "指标|甲|乙|丙\n安全性|9|8|7\n有效性|5|9|3\n经济性|3|3|2"
     assert derive_weights("delphi", SCHEME, experts=workbook(s=table))["criteria"][0]["mean"] == 8
+
+
+FORM = {"delphi": "指标|评分\n安全性|5\n有效性|4\n经济性|3", "ahp": TOP}
+SIGNED = [
+    "专家：{who} 日期：3月{day}日\n{form}",
+    "专家|{who}|日期|3月{day}日\n{form}",
+    "专家姓名：{who}|单位：虚构医院|职称：主任药师\n{form}",
+    "单位：虚构医院|姓名：{who}\n{form}",
+    "Name:|{who}\n{form}",
+    "填表人：{who}\n{form}",
+    "{form}\n\n专家签名：{who}\n日期：3月{day}日",
+]
+
+
+def signed(layout, method, *experts):
+    return [
+        workbook(name=f"{day}.xlsx", s=layout.format(who=who, day=day, form=FORM[method]))
+        for day, who in enumerate(experts, 1)
+    ]
+
+
+@pytest.mark.parametrize("method", FORM)
+@pytest.mark.parametrize("layout", SIGNED)
+def test_a_second_sheet_is_refused_however_the_form_is_signed(layout, method):
+    assert [code for code, _ in faults(refusal(method, *signed(layout, method, "甲", "甲")))] == [
+        "repeated-expert"
+    ]
+
+
+@pytest.mark.parametrize("layout", SIGNED)
+def test_experts_who_share_a_hospital_and_a_form_both_count(layout):
+    found = derive_weights("ahp", SCHEME, experts=signed(layout, "ahp", "甲", "乙"))
+    assert [one["expert"] for one in found["matrices"]] == ["甲", "乙", None]
+
+
+@pytest.mark.parametrize("title", ["五级评分法", "五分制"])
+def test_a_scale_in_chinese_numerals_refuses_nines_that_most_experts_gave(title):
+    table = f"{title}\n指标|甲|乙|丙\n安全性|5|4|5\n有效性|9|9|3\n经济性|3|3|2"
+    assert [cell for _, cell in faults(refusal("delphi", workbook(s=table)))] == ["B4", "C4"]

@@ -131,6 +131,9 @@ class _JudgementReader:
         yield from latest.values()
 
     def _expert(self, row: int) -> str:
+        """Who signed above this row; or else the one who signed at the foot of the sheet."""
+        if len(self.signatures) == 1 and self.signatures[0][0] >= len(self.rows) - 2:
+            return self.signatures[0][1]
         above = bisect_right(self.signatures, row, key=lambda signature: signature[0])
         return self.signatures[above - 1][1] if above else ""
 

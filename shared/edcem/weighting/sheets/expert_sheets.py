@@ -17,12 +17,23 @@ from edcem.tables.source import open_source
 from edcem.tables.table import cell_name
 
 MOST_CELLS = 500_000
+_MOST_SIGNATURE_CELLS = 8
 EXPERT = Text("Expert", "专家")
 EXPERT_WORD = re.compile(r"(?:[专專]家|评委|expert|rater|respondent)(?:姓名|编号|序号|name|id|no\.?)?|姓名")
-_SIGNED = re.compile(
-    r"(?:[专專]家|评委|expert)\s*(?:姓名)?(?:\s*:\s*(\S.{0,30})|\s*(?:\d+|[a-z]\b|[甲乙丙丁一二三四五六七八九十]+))",
-    re.IGNORECASE,
-)
+_WHO = r"(?:[专專]家|评委|expert|rater|respondent) ?(?:姓名|[签簽][名字]|编号|序号|name|id|no\.?)?|姓名"
+_FIELD = r"\S{0,4}(?:日期|时间|单位|职称|职务|专业|电话|科室)|date|institution|affiliation|title|e-?mail"
+# A row's cells are joined by tabs. A name ends where the row does, or where the form's next field begins.
+_NAME = rf"(?P<name>[^\s:][^\t:]{{0,30}}?)(?:\s+(?:{_FIELD}).*)?$"
+_REMARK = r"[^\t]*(?:\t[^\t]*)?$"  # the rest of the cell, and at most one more
+_SIGNATURES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:^|\s)(?:{_WHO}|填表人|填写人|[签簽][名字]|name|signature) ?:\s*{_NAME}",
+        rf"^(?:{_WHO}) ?: ?(?P<name>[^\t]{{1,31}}){_REMARK}",
+        rf"^(?P<name>(?:[专專]家|评委|expert) ?(?:\d+|[a-z]\b|[甲乙丙丁{NUMERALS}]+)){_REMARK}",
+        rf"^(?:{_WHO})\t{_NAME}",
+    )
+]
 ROUND = re.compile(rf"第([{NUMERALS}]|\d\d?)[轮輪]|round[-_]?(\d\d?)")
 
 
@@ -48,11 +59,10 @@ class ExpertSheet:
         """By row: the expert whom it names, as in 专家 3, or 专家： with a name beside it."""
         found = {}
         for row, line in enumerate(self.grid.rows):
-            cells = [plain(cell) for cell in line if cell]
-            if 0 < len(cells) <= 2 and (signed := _SIGNED.match(cells[0])):
-                found[row] = signed[1] or signed[0]
-            elif len(cells) == 2 and EXPERT_WORD.fullmatch(fold(cells[0]).rstrip(":")):
-                found[row] = cells[1]
+            if 0 < len(cells := [cell for cell in line if cell]) <= _MOST_SIGNATURE_CELLS:
+                text = "\t".join(plain(cell[:200]) for cell in cells)
+                if signed := next(filter(None, (pattern.search(text) for pattern in _SIGNATURES)), None):
+                    found[row] = signed["name"]
         return found
 
     @property

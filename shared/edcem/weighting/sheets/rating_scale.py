@@ -9,6 +9,7 @@ from edcem.tables.names import fold
 
 _USUAL_TOPS = (5, 10, 100)
 _TOPS = (5, 7, 9, 10, 100)
+_DIGITS = str.maketrans({"五": "5", "七": "7", "九": "9", "十": "10", "百": "100"})  # as in 五级评分
 _TOP = r"(100|10|[3-9])(?![\d.%])"
 _RANGE = rf"(?<![\d.])(?P<low>[01])(?:[-~至到]|to){_TOP}"
 _STATED = [
@@ -49,9 +50,9 @@ class RatingScale:
 
 def stated_scale(cells: Iterable[str]) -> RatingScale | None:
     """The scale that a title or heading names, as in 重要性评分（1-5分） or "5-point Likert"."""
-    for cell in cells:
+    for text in (fold(cell[:500]).translate(_DIGITS) for cell in cells):
         for pattern in _STATED:
-            if found := pattern.search(fold(cell[:500])):
+            if found := pattern.search(text):
                 by_words = "重要" in found[0] or "important" in found[0]
                 return RatingScale(float(found.groups()[-1]), float(found.groupdict().get("low", by_words)))
     return None
