@@ -18,8 +18,9 @@ MOST_CHARACTERS = 10_000_000
 MOST_ALIASED, MOST_GROWTH = 10_000, 20
 
 _FENCE = re.compile(r"\s*(?:```|~~~)")
-_ODD_SPACE = r"[\u00a0\u2000-\u200b\u202f\u205f\u3000]"
+_ODD_SPACE = r"[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
 _ODD_SPACE_IN_SYNTAX = re.compile(rf"(?:^[ -]*|:)({_ODD_SPACE})")
+_WIDE_COLON = re.compile(r"[ -]*[a-z_]+：")
 _SPACES = {"\u00a0": Text("a no-break space", "不换行空格"), "\u3000": Text("a full-width space", "全角空格")}
 
 
@@ -51,21 +52,30 @@ def read_yaml(file: File) -> tuple[Any, Mapping[str, int]]:
 def _refuse_pasted_marks(content: str, name: Text) -> None:
     """Names what came along with text that was copied from a page or a chat, and is hard to see."""
     for row, line in enumerate(content.splitlines(), 1):
-        if _FENCE.match(line):
-            text = Text(
-                f"{name.en} has a code fence (```), which is not YAML. Delete that line, and the one that "
-                "closes it.",
-                f"{name.zh}含有代码块标记（```），它不是 YAML 的内容。请删除首尾两处标记所在的行。",
-            )
-            raise InputError.of("bad-yaml", text, Place(row=row))
-        if found := _ODD_SPACE_IN_SYNTAX.search(line.partition("#")[0]):
-            kind = _SPACES.get(found[1], Text("a special space", "特殊空格"))
-            code = f"U+{ord(found[1]):04X}"
-            text = Text(
-                f"{name.en} has {kind.en} ({code}) where YAML needs an ordinary one. Replace them all.",
-                f"{name.zh}在应为普通空格之处使用了{kind.zh}（{code}）。请将其全部替换为普通的半角空格。",
-            )
-            raise InputError.of("bad-yaml", text, Place(row=row))
+        if fault := _pasted_mark(line, name):
+            raise InputError.of("bad-yaml", fault, Place(row=row))
+
+
+def _pasted_mark(line: str, name: Text) -> Text | None:
+    if _FENCE.match(line):
+        return Text(
+            f"{name.en} has a code fence (```), which is not YAML. Delete that line, "
+            "and the one that closes it.",
+            f"{name.zh}含有代码块标记（```），它不是 YAML 的内容。请删除首尾两处标记所在的行。",
+        )
+    if _WIDE_COLON.match(line):
+        return Text(
+            f"{name.en} has a full-width colon (：) after a key. Type an ordinary one, and then a space.",
+            f"{name.zh}的键名之后使用了全角冒号（：）。请改用半角冒号，并在其后加一个空格。",
+        )
+    if found := _ODD_SPACE_IN_SYNTAX.search(line.partition("#")[0]):
+        kind = _SPACES.get(found[1], Text("a special space", "特殊空格"))
+        code = f"U+{ord(found[1]):04X}"
+        return Text(
+            f"{name.en} has {kind.en} ({code}) where YAML needs an ordinary one. Replace them all.",
+            f"{name.zh}在应为普通空格之处使用了{kind.zh}（{code}）。请将其全部替换为普通的半角空格。",
+        )
+    return None
 
 
 def line_of(path: str | None, lines: Mapping[str, int]) -> int | None:

@@ -180,3 +180,14 @@ def test_a_yaml_scheme_comes_back_as_json_with_numbers_as_numbers():
     assert head["scheme"]["criteria"] == [
         {"name": "7", "weight": 2, "values": {"yes": 1.5, "no": 0}, "better": "higher"}
     ]
+
+
+@pytest.mark.parametrize(("cells", "order"), [("A|不适用|B|C", ["A", "B", "C"]), ("是|不适用|否|是", None)])
+def test_a_cell_that_does_not_apply_is_not_drafted_as_a_grade(cells, order):
+    table = [
+        {"药品": f"虚构{at}", "费用": at + 1.5, "儿童": cell} for at, cell in enumerate(cells.split("|"))
+    ]
+    draft = edcem.draft_scheme(table)
+    assert draft["criteria"][1].get("order") == order
+    draft["criteria"] = [one | {"better": "lower"} for one in draft["criteria"]]
+    assert edcem.evaluate(table, draft).scores["儿童"].isna().tolist() == [False, True, False, False]

@@ -32,6 +32,9 @@ def refusal(text):
         (CLEAN.replace("kind: ", "kind:\u00a0"), "no-break space", 4),
         (CLEAN.replace("- name", "-\u00a0name"), "no-break space", 3),
         (CLEAN.replace("    kind", "\u3000\u3000kind"), "full-width space", 4),
+        (CLEAN.replace("kind: ", "kind："), "full-width colon", 4),
+        (CLEAN.replace("id: ", "id："), "full-width colon", 1),
+        (CLEAN.replace("criteria", "\ufeffcriteria"), "U+FEFF", 2),
     ],
 )
 def test_what_came_along_with_a_paste_is_named_with_its_line(text, cause, row):

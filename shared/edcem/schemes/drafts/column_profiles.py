@@ -1,6 +1,8 @@
 """What each column of a table holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from edcem.arrays import Floats
 from edcem.schemes.drafts.label_order import in_likely_order
 from edcem.tables.cells.units import PERCENT, split_unit
-from edcem.tables.cells.words import yes_no
+from edcem.tables.cells.words import INAPPLICABLE, yes_no
 from edcem.tables.layout.column_matching import Columns
 from edcem.tables.names import fold
 from edcem.tables.reading import SheetReading
@@ -79,11 +81,20 @@ def profiles_of(reading: SheetReading) -> list[Profile]:
         tidy = _tidy(header)
         names = (tidy[-1:], tidy) if reading.heading.paths[place] else ()
         name = next((name for name in names if columns.find(name) == [place]), None if names else tidy)
-        labels, error_form = tuple(table.labels.get(field, ())), table.error_forms.get(field)
+        values, labels = _without_inapplicable(table.values[field], table.labels.get(field, ()))
         profiles.append(
-            Profile(tidy, name, place, table.values[field], labels, table.units.get(field), error_form)
+            Profile(tidy, name, place, values, labels, table.units.get(field), table.error_forms.get(field))
         )
     return sorted(profiles, key=lambda profile: profile.place)
+
+
+def _without_inapplicable(codes: Floats, labels: Sequence[str]) -> tuple[Floats, tuple[str, ...]]:
+    """The column with 不适用 as a gap. As a label it would be ranked, and not pass its weight on."""
+    applies = np.array([fold(label) not in INAPPLICABLE for label in labels], bool)
+    if applies.all():
+        return codes, tuple(labels)
+    recoded = np.append(np.where(applies, applies.cumsum() - 1, np.nan), np.nan)
+    return recoded[np.nan_to_num(codes, nan=-1).astype(int)], tuple(compress(labels, applies))
 
 
 def _tidy(header: Header) -> Header:
