@@ -3,7 +3,6 @@
 import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -23,17 +22,13 @@ from edcem.analysis.robustness.intervals import draw_outcomes
 from edcem.analysis.strata import find_strata
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.totals import Hierarchy
-from edcem.kernels import thread_count
-from tests.running import running_site
 
 SIZES = ((8, 30), (2000, 60), (20_000, 60))
-BULK = 20
 
 
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         yield from beside_the_first_release(Path(name))
-        yield from in_bulk(Path(name))
     yield from beside_libraries()
 
 
@@ -63,19 +58,6 @@ def worst_error(result: Evaluation) -> float:
     exact = draw_outcomes(stratum, doubts, 20_000, AnalysisOptions(draws=20_000, seed=99), np.arange(1)).first
     found = (analyse(result, parts=["intervals"], seed=seed).columns()["chance_first"] for seed in range(10))
     return max(np.abs(chances[stratum.items] - exact).max() for chances in found)
-
-
-def in_bulk(folder: Path) -> Iterator[Row]:
-    """No build that runs 0.1.0's analysis can beat that analysis alone on every core."""
-    data, scheme = save_evaluation(folder, "5% gaps", 50, 60)
-    limit = thread_count() / first_release.analysis_seconds(folder, data, scheme, threads=1)
-    with running_site(folder) as site, ThreadPoolExecutor(4) as pool:
-
-        def run(seed: int) -> object:
-            return site.north.client.run("analysis", data=data, scheme=scheme, seed=seed)
-
-        rate = BULK / best_time(lambda: list(pool.map(run, range(BULK))), 0, 2)
-    yield Row("Analyses in bulk", "50×60", rate, "0.1.0's on every core", limit, 5, "jobs/s", True, "HTTP")
 
 
 def beside_libraries() -> Iterator[Row]:

@@ -6,6 +6,7 @@ numba optimises a function again inside every compiled function above it, so cha
 
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
@@ -21,6 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Part = TypeVar("Part")
 Answer = TypeVar("Answer")
 
+_THREAD_NAME = "edcem-kernel"
 _FIRST_RUN = Text("Compiling for this machine; later runs skip this.", "正在为本机编译，以后运行无需再等待。")
 _NO_CACHE = Text(
     "Compiling for this machine. To skip this in later runs, set NUMBA_CACHE_DIR to a writable folder.",
@@ -84,10 +86,13 @@ def thread_count() -> int:
 
 
 def in_threads(function: Callable[[Part], Answer], parts: Iterable[Part]) -> list[Answer]:
-    """`function` of each part, in order. No thread outlives the call, so the process can still fork."""
+    """`function` of each part, in order. No thread outlives the call, so the process can still fork.
+
+    Called from one of those threads, it starts no more.
+    """
     work = list(parts)
     threads = min(len(work), thread_count()) if len(work) > 1 else 1
-    if threads == 1:
+    if threads == 1 or threading.current_thread().name.startswith(_THREAD_NAME):
         return [function(part) for part in work]
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, _THREAD_NAME) as pool:
         return list(pool.map(function, work))

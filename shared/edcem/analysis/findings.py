@@ -3,7 +3,7 @@
 There a Text field `x` becomes `x` and `x_zh`. Items are named by id; weights and chances run from 0 to 1.
 """
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from edcem.language import Text
@@ -16,6 +16,7 @@ DOUBTS: dict[Doubt, Text] = {
     "values": Text("Errors in the values", "数据误差"),
     "together": Text("Together", "综合"),
 }
+_PLAIN = (str, float, type(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,13 +232,16 @@ class StratumFindings:
 
 
 def as_json(finding: Any) -> Any:
+    """A finding, or a tuple of them, as a document holds it."""
     if isinstance(finding, tuple):
-        plain = not finding or isinstance(finding[0], str | float | None)
+        plain = not finding or isinstance(finding[0], _PLAIN)
         return list(finding) if plain else [as_json(member) for member in finding]
-    if not is_dataclass(finding):
+    if not hasattr(finding, "__dataclass_fields__"):
         return finding
     entry: dict[str, Any] = {}
-    for field in fields(finding):
-        value = getattr(finding, field.name)
-        entry |= value.fields(field.name) if isinstance(value, Text) else {field.name: as_json(value)}
+    for name in finding.__dataclass_fields__:
+        if isinstance(value := getattr(finding, name), Text):
+            entry |= value.fields(name)
+        else:
+            entry[name] = value if isinstance(value, _PLAIN) else as_json(value)
     return entry

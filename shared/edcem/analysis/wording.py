@@ -69,7 +69,7 @@ def typed_cells(result: Evaluation, field: int, items: Integers) -> list[str]:
     """As typed, or as they could have been if the evaluation did not keep that. A gap is ""."""
     observations = result.prepared.observations
     if field in observations.typed:
-        cells = [observations.typed[field][item] for item in items.tolist()]
+        cells = list(map(observations.typed[field].__getitem__, items.tolist()))
     else:
         distinct, codes = np.unique(observations.values[field, items], return_inverse=True)
         words = {number: label for label, number in reversed(labels_of(result, field))}

@@ -70,32 +70,22 @@ def _step(
         for j in range(k):
             centre = centres[j]
             for i in range(n):  # the tiny term gives a value that lies on a centre to that centre alone
-                lanes[j, i] = 1 / ((values[i] - centre) ** 2 + 1e-300)
-        if m != 2:
-            for i in range(n):
-                closest = 0.0
-                for j in range(k):
-                    closest = max(closest, lanes[j, i])
-                for j in range(k):
-                    lanes[j, i] = (lanes[j, i] / closest) ** (1 / (m - 1))
-        for i in range(n):
-            lanes[total, i] = 0.0
-        for j in range(k):
-            for i in range(n):
+                lanes[j, i] = close = 1 / ((values[i] - centre) ** 2 + 1e-300)
+                lanes[total, i] = lanes[total, i] + close if j else close
+        for i in range(n if m != 2 else 0):
+            closest = lanes[total, i] = 0.0
+            for j in range(k):
+                closest = max(closest, lanes[j, i])
+            for j in range(k):
+                lanes[j, i] = (lanes[j, i] / closest) ** (1 / (m - 1))
                 lanes[total, i] += lanes[j, i]
-        for i in range(n):
-            lanes[total, i] = 1 / lanes[total, i]
+        # The new centre: the mean of the values, weighted by membership ** m.
         for j in range(k):
-            for i in range(n):
-                lanes[j, i] *= lanes[total, i]
-                lanes[size + j, i] += weights[i] * lanes[j, i]
-            if m != 2:
-                for i in range(n):
-                    lanes[j, i] **= m / 2
-            # The new centre: the mean of the values, weighted by membership ** m.
             centre = centres[j]
             for i in range(n):
-                weight = weights[i] * lanes[j, i] ** 2
+                u = lanes[j, i] * (1 / lanes[total, i])
+                weight = weights[i] * (u if m == 2 else u ** (m / 2)) ** 2
+                lanes[size + j, i] += weights[i] * u
                 lanes[mass + j, i] += weight
                 lanes[pull + j, i] += weight * (values[i] - centre)
     for j in range(k):
@@ -402,15 +392,13 @@ def find_centres(
 @subroutine
 def _count_distinct(row: Floats, values: Floats, counts: Floats) -> int:
     """How many distinct values a sorted row has. Writes them and their counts."""
-    n = 0
-    for value in row:
-        if np.isnan(value):
+    n, start, before = 0, 0, np.nan
+    for i in range(len(row)):
+        if np.isnan(row[i]):
             break
-        if n and value == values[n - 1]:
-            counts[n - 1] += 1
-        else:
-            values[n], counts[n] = value + 0.0, 1.0  # adding 0 turns -0.0 into 0.0
-            n += 1
+        new = row[i] != before  # with no branch on it, since in a bootstrap sample it cannot be foreseen
+        n, start, before = n + new, i if new else start, row[i]
+        values[n - 1], counts[n - 1] = row[i] + 0.0, i + 1 - start  # adding 0 turns -0.0 into 0.0
     return n
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from edcem.arrays import Floats, Integers, Mask
-from edcem.kernels import kernel, subroutine
+from edcem.kernels import kernel, step, subroutine
 
 DEFAULT_PART = 0.1  # a margin, as a part of a typical value
+_BLOCK = 512  # values that are read together, in loops that the processor runs side by side
 
 
 @kernel
@@ -24,9 +25,9 @@ def fit_margins(rows: Floats, given: Floats, wholes: Floats, shifts: Floats, ext
             continue
         margins[row] = margin = _default_margin(x[:n], wholes[row]) if np.isnan(given[row]) else given[row]
         for end in range(2 * (margin > 0)):
-            first, step, ties = end * (n - 1), 1 - 2 * end, 0.0
+            first, way, ties = end * (n - 1), 1 - 2 * end, 0.0
             for i in range(n):
-                tie = _tie(x[first], x[first + step * i], shift, margin)
+                tie = _tie(_scaled(x[first], shift) - _scaled(x[first + way * i], shift), margin)
                 if tie == 0:
                     break
                 ties += tie
@@ -55,13 +56,22 @@ def _default_margin(x: Floats, whole: float) -> float:
     return DEFAULT_PART * (size if len(x) % 2 else size / 2 + before / 2)
 
 
-@subroutine
-def _tie(one: float, other: float, shift: float, margin: float) -> float:
+@step
+def _scaled(value: float, shift: float) -> float:
+    """The value on the scale on which its curve is linear."""
+    return value if np.isnan(shift) else float(np.log(value + shift))
+
+
+@step
+def _tie(difference: float, margin: float) -> float:
     """1 for equal values, falling to 0 for those that are `margin` or more apart."""
-    if not np.isnan(shift):
-        one, other = np.log(one + shift), np.log(other + shift)
-    apart = abs(one - other)
-    return 1 - apart / margin if apart < margin else 0.0
+    return 1 - abs(difference) / margin if abs(difference) < margin else 0.0
+
+
+@step
+def _within(score: float, one: float, other: float) -> float:
+    """The score, kept between two others against rounding."""
+    return min(max(score, min(one, other)), max(one, other))
 
 
 @kernel
@@ -84,19 +94,20 @@ def score_centres(
         first, last = starts[row], starts[row + 1] - 1
         if last < first:
             continue
-        worst, best, step = (first, last, 1) if higher[row] else (last, first, -1)
+        worst, best, way = (first, last, 1) if higher[row] else (last, first, -1)
         items = worse = 0.0
-        for j in range(worst, best + step, step):
+        for j in range(worst, best + way, way):
             items += sizes[j]
-        for j in range(worst, best + step, step):
+        for j in range(worst, best + way, way):
             shares[j], scores[j] = sizes[j] / items, 100 * ((worse + equal * sizes[j]) / items)
             worse += sizes[j]
             for k in range(first, last + 1 if margins[row] > 0 else first):
                 # A partial tie takes its half from the better centre, and gives it to the worse.
-                tied = 50 * _tie(centres[j], centres[k], shifts[row], margins[row]) * sizes[k] / items
-                scores[j] += tied if (k - j) * step > 0 else -tied if k != j else 0.0
+                apart = _scaled(centres[j], shifts[row]) - _scaled(centres[k], shifts[row])
+                tied = 50 * _tie(apart, margins[row]) * sizes[k] / items
+                scores[j] += tied if (k - j) * way > 0 else -tied if k != j else 0.0
             if j != worst:
-                scores[j] = max(scores[j], scores[j - step])  # against rounding
+                scores[j] = max(scores[j], scores[j - way])  # against rounding
         bad, good = (2, 3) if higher[row] else (3, 2)
         ends[row, 0], ends[row, 1] = extremes[row, 0], extremes[row, 1]
         ends[row, bad], ends[row, good] = scores[worst], scores[best]
@@ -123,51 +134,48 @@ def read_curves(
     out: Floats,
 ) -> None:
     """Write the score of each of `values` (indicators, items) to `out`. NaN, an open gap, scores 0."""
+    x, scaled, read = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
     for row in range(len(values)):
         first, last = starts[row], starts[row + 1] - 1
         low, high, low_score, high_score = ends[row, 0], ends[row, 1], ends[row, 2], ends[row, 3]
         up, shift, margin = higher[row], shifts[row], margins[row]
-        for item in range(values.shape[1]):
-            x = values[row, item]
-            if np.isnan(x):
-                score = 0.0
-            elif last < first:  # nothing in training to compare it with
-                score = 100 * equal
-            elif x == low:
-                score = low_score
-            elif x == high:
-                score = high_score
-            elif x < low or x > high:  # the line runs on, to reach 0 or 100 at a distance of the margin
-                end, end_score = (low, low_score) if x < low else (high, high_score)
-                limit = 100.0 if up == (x > high) else 0.0
-                score = limit + (end_score - limit) * _tie(x, end, shift, margin)
-                score = min(max(score, min(limit, end_score)), max(limit, end_score))
-            else:
-                j, span = first, last + 1 - first  # j becomes the number of centres at or below x, plus first
-                while span > 1:
-                    j += (centres[j + span // 2 - 1] <= x) * (span // 2)
-                    span -= span // 2
-                j += centres[j] <= x
-                if continuous[row]:
+        for start in range(0, values.shape[1], _BLOCK):
+            given, wanted = values[row, start : start + _BLOCK], out[row, start : start + _BLOCK]
+            n = len(given)
+            for i in range(n):
+                x[i] = scaled[i] = given[i]
+            for i in range(0 if np.isnan(shift) else n):
+                scaled[i] = _scaled(x[i], shift)
+
+            if continuous[row]:  # each straight piece, from the left, takes the values from its start on
+                for j in range(first, last + 2):
                     left, left_score = (centres[j - 1], scores[j - 1]) if j > first else (low, low_score)
                     right, right_score = (centres[j], scores[j]) if j <= last else (high, high_score)
-                    score = _between(x, left, right, left_score, right_score, shift)
-                elif centres[j - 1] == x:
-                    score = scores[j - 1]
-                else:
-                    worse = j - 1 if up else j
-                    score = scores[worse] + 100 * (1 - equal) * shares[worse]
-            out[row, item] = score
+                    origin = _scaled(left, shift) / 2  # halved against overflow
+                    width = _scaled(right, shift) / 2 - origin
+                    for i in range(n):
+                        part = (scaled[i] / 2 - origin) / width if width > 0 else 0.0
+                        score = _within(
+                            left_score + (right_score - left_score) * part, left_score, right_score
+                        )
+                        read[i] = score if x[i] >= left else read[i]
+            for i in range(0 if continuous[row] or last < first else n):
+                j, span = first, last + 1 - first  # j becomes the last centre at or below the value
+                while span > 1:
+                    j += (centres[j + span // 2] <= x[i]) * (span // 2)
+                    span -= span // 2
+                worse = j if up else min(j + 1, last)
+                read[i] = (
+                    scores[j] if centres[j] == x[i] else scores[worse] + 100 * (1 - equal) * shares[worse]
+                )
 
-
-@subroutine
-def _between(
-    x: float, left: float, right: float, left_score: float, right_score: float, shift: float
-) -> float:
-    if not np.isnan(shift):
-        x, left, right = np.log(x + shift), np.log(left + shift), np.log(right + shift)
-    width = right / 2 - left / 2  # halved against overflow
-    score = (
-        left_score + (right_score - left_score) * ((x / 2 - left / 2) / width) if width > 0 else left_score
-    )
-    return min(max(score, min(left_score, right_score)), max(left_score, right_score))
+            # Beyond each end the line runs on, to reach 0 or 100 at a distance of the margin.
+            lowest, highest = _scaled(low, shift), _scaled(high, shift)
+            for i in range(n):
+                end, end_score = (lowest, low_score) if x[i] <= low else (highest, high_score)
+                limit = 100.0 if up == (x[i] > high) else 0.0
+                score = _within(limit + (end_score - limit) * _tie(scaled[i] - end, margin), limit, end_score)
+                score = end_score if (x[i] == low) | (x[i] == high) else score
+                score = read[i] if (x[i] > low) & (x[i] < high) else score
+                score = 100 * equal if last < first else score  # nothing in training to compare it with
+                wanted[i] = 0.0 if np.isnan(x[i]) else score

@@ -1,7 +1,7 @@
 """Weighted sums up the tree of criteria, and ranks."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -50,10 +50,11 @@ class Hierarchy:
 
         `applicable` is (indicators, items). The weight of what does not apply goes to its siblings.
         """
+        if applicable is None:
+            return self._shares.copy()
         total = len(self.parents)
-        present = np.zeros((total + 1, 1 if applicable is None else applicable.shape[1]))
-        indicators = self.owners[-1] + 1
-        present[:indicators] = True if applicable is None else applicable
+        present = np.zeros((total + 1, applicable.shape[1]))
+        present[: len(applicable)] = applicable
         for node in self.order:
             present[self.parents[node]] += self.weights[node] * (present[node] > 0)
         shares = np.ones_like(present)
@@ -63,7 +64,11 @@ class Hierarchy:
             shares[node] = np.divide(
                 mine, present[parent], out=np.zeros_like(mine), where=present[parent] > 0
             )
-        return shares[:total, 0] if applicable is None else shares[:total]
+        return shares[:total]
+
+    @cached_property
+    def _shares(self) -> Floats:
+        return self.shares_of_total(np.ones((self.owners[-1] + 1, 1), bool))[:, 0]
 
 
 @kernel

@@ -1,11 +1,11 @@
 """The distribution of each value whose error is known, to draw from and to show as an interval."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from edcem.arrays import Floats, Integers, Mask
+from edcem.arrays import Floats, Mask
 from edcem.documents.document import json_values
 from edcem.evaluation.observations import Observations
 from edcem.schemes.scheme import Scheme
@@ -26,42 +26,21 @@ class ValueErrors:
     logged: Mask
     whole: float  # counts: the value that is 100%
 
-    def take(self, items: Integers) -> Self:
-        """Only these items."""
-        arrays = {name: getattr(self, name)[items] for name in ("values", "low", "high", "widths", "logged")}
-        return replace(self, **arrays)
-
-    def draw(self, random: np.random.Generator, draws: int) -> Floats:
-        """Values as they might truly be: (draws, items). Symmetric errors come in opposite pairs."""
-        shape = (draws, len(self.values))
-        if self.form == "counts":
-            events, others = np.nan_to_num(self._beta(), nan=1.0)
-            drawn = self.whole * random.beta(events, others, shape)
-            return np.where(np.isnan(self.values), np.nan, drawn)
-        half = (-(-draws // 2), len(self.values))
-        noise = random.uniform(-1, 1, half) if self.form == "range" else random.standard_normal(half)
-        return self._moved(np.concatenate([noise, -noise])[:draws])
-
     def intervals(self) -> tuple[Floats, Floats]:
         """Each value's 95% interval, or its range."""
         if self.form == "counts":
             from scipy.special import betaincinv
 
-            low, high = self.whole * betaincinv(*self._beta(), [[0.025], [0.975]])
+            low, high = self.whole * betaincinv(*self.beta_shapes(), [[0.025], [0.975]])
             return np.minimum(low, self.values), np.maximum(high, self.values)
-        low, high = self._moved(np.array([[-_Z], [_Z]]))
+        steps = np.array([[-_Z], [_Z]]) * self.widths
+        low, high = np.where(self.logged, self.values * np.exp(steps * self.logged), self.values + steps)
         return np.where(np.isnan(self.low), low, self.low), np.where(np.isnan(self.high), high, self.high)
 
-    def _beta(self) -> Floats:
+    def beta_shapes(self) -> Floats:
+        """The two shapes of each count's Beta law: (2, items)."""
         rates = self.values / self.whole
         return np.array([rates, 1 - rates]) * self.widths + 0.5
-
-    def _moved(self, noise: Floats) -> Floats:
-        steps = noise * self.widths
-        moved = self.values + steps
-        if self.logged.any():
-            moved[:, self.logged] = self.values[self.logged] * np.exp(steps[:, self.logged])
-        return moved
 
 
 @dataclass(frozen=True)

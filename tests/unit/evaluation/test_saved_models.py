@@ -50,6 +50,7 @@ def test_a_scheme_that_release_0_1_0_stored_keeps_its_reading_of_both_traps():
 
 def test_a_model_too_large_to_reopen_is_not_saved(monkeypatch, tmp_path):
     monkeypatch.setattr("edcem.tables.json_text.MOST_JSON_BYTES", 1000)
+    monkeypatch.setattr("edcem.evaluation.model.MOST_JSON_VALUES", 1000)
     with pytest.raises(edcem.InputError, match="The model is over the limit"):
         edcem.evaluate(DATA, SCHEME).model.save(tmp_path / "model.json")
 

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 import edcem
+from edcem.analysis.robustness.value_draws import ValueDraws
 from edcem.evaluation.preprocessing import Prepared
 from tests.unit.evaluation.worked_example import evaluated, indicator, notes
 
@@ -11,7 +13,11 @@ def read(columns, error, **keys):
 
 
 def drawn(columns, error, **keys):
-    return read(columns, error, **keys).value_errors[0].draw(np.random.default_rng(0), 40_000)
+    errors = read(columns, error, **keys).value_errors[0]
+    items = np.arange(len(errors.values))
+    draws = np.empty((1, 40_000, len(items)))
+    ValueDraws([errors], items).draw(np.random.default_rng(0), draws, np.array([0]))
+    return draws[0]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +41,19 @@ def test_companion_columns_say_the_same_as_cells(error, cells, columns, keys):
 def test_counts_are_drawn_from_a_beta_with_half_events():
     draws = drawn({"x": ["1/136", "0/10"]}, "counts")
     assert draws.mean(axis=0) == pytest.approx([1.5 / 137, 0.5 / 11], rel=0.03)
+
+
+@pytest.mark.parametrize(("events", "n"), [(0, 10), (1, 136), (3, 4), (53, 1643), (200, 200)])
+def test_either_draw_of_a_pair_follows_the_beta_law(events, n):
+    draws, law = drawn({"x": [f"{events}/{n}"]}, "counts")[:, 0], stats.beta(events + 0.5, n - events + 0.5)
+    assert min(stats.kstest(draws[side::2], law.cdf).pvalue for side in (0, 1)) > 0.001
+
+
+@pytest.mark.parametrize(("error", "cell"), [("counts", "30/100"), ("se", "5±1"), ("range", "1-2")])
+def test_the_items_of_one_draw_are_independent_and_a_pair_errs_both_ways(error, cell):
+    draws = drawn({"x": [cell] * 40}, error)
+    assert np.abs(np.corrcoef(draws.T) - np.eye(40)).max() < 0.04
+    assert np.corrcoef(draws[::2, 0], draws[1::2, 0])[0, 1] < -0.95
 
 
 def test_a_rate_under_a_percent_header_is_drawn_in_that_unit():

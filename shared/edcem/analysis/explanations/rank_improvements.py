@@ -35,10 +35,11 @@ def find_lifts(stratum: Stratum, places: Integers) -> list[tuple[Text, tuple[Lif
     ranks = stratum.ranks
     above = ranks[np.maximum(ranks[places] - 2, 0)] - 1  # the first of those that hold the rank before
     behind = np.where(ranks[places] > 1, stratum.totals[above] - stratum.totals[places], np.inf)
-    searches = (
-        search(Trial(stratum, fields), places, behind + 2 * TIE) for fields in same_cells(stratum.scheme)
-    )
-    found = [one for one in searches if one]
+    found, smallest = [], np.full((MOST_LIFTS, len(places)), np.inf)
+    for fields in same_cells(stratum.scheme):
+        if one := search(Trial(stratum, fields), places, behind + 2 * TIE, smallest[-1]):
+            found.append(one)
+            smallest = np.sort([*smallest, one.sizes], axis=0)[:-1]
     chosen: list[list[tuple[int, Lift]]] = [[] for _ in places]
     if found:
         turns = np.argsort(np.argsort([one.sizes for one in found], axis=0, kind="stable"), axis=0)
@@ -90,8 +91,11 @@ class Trial(Excerpt):
         return gains.reshape(indices.shape) > needed[:, None]
 
 
-def search(trial: Trial, places: Integers, needed: Floats) -> Changes | None:
-    """For each place, the nearest value in the trial's column that gains more than is `needed`."""
+def search(trial: Trial, places: Integers, needed: Floats, largest: Floats) -> Changes | None:
+    """For each place, the nearest value in the trial's column that gains more than is `needed`.
+
+    A change whose size would be above the `largest` is of no interest, and may be left unfound.
+    """
     stratum, fields, field = trial.stratum, trial.same, trial.same[0]
     hopeful = trial.hopeful(places, needed)
     if stratum.observations.inapplicable is not None:
@@ -108,10 +112,12 @@ def search(trial: Trial, places: Integers, needed: Floats) -> Changes | None:
         np.isnan(now), candidates.first - 1 if higher else candidates.last + 1, candidates.index_of(now)
     )
     probes = candidates.spread(candidates.last + 1 if candidates.words else _PROBES if len(fields) > 1 else 2)
-    indices, reached = _nearest_enough(trial, candidates, places[asked], needed[asked], start, probes)
+    origin, span = np.where(np.isnan(now), ends[int(not higher)], now) / 2, ends[1] / 2 - ends[0] / 2 or 1
+    with np.errstate(over="ignore"):
+        bounds = candidates.index_of(2 * (origin + (largest[asked] + 1e-9) * [[-span], [span]]))
+    indices, reached = _nearest_enough(trial, candidates, places[asked], needed[asked], start, probes, bounds)
     numbers = candidates.numbers(indices)
     gains, sound = trial.gains(places[asked], numbers)
-    change = np.abs(numbers[0] / 2 - np.where(np.isnan(now), ends[int(not higher)], now) / 2)
     found = Changes(
         field,
         candidates,
@@ -120,14 +126,20 @@ def search(trial: Trial, places: Integers, needed: Floats) -> Changes | None:
         np.zeros(len(places)),
     )
     found.indices[asked], found.gains[asked] = indices, gains
-    found.sizes[asked] = np.where(reached & sound, change / (ends[1] / 2 - ends[0] / 2 or 1), np.inf).round(9)
+    found.sizes[asked] = np.where(reached & sound, np.abs(numbers[0] / 2 - origin) / span, np.inf).round(9)
     return found
 
 
 def _nearest_enough(
-    trial: Trial, candidates: Candidates, places: Integers, needed: Floats, start: Floats, probes: Integers
+    trial: Trial,
+    candidates: Candidates,
+    places: Integers,
+    needed: Floats,
+    start: Floats,
+    probes: Integers,
+    bounds: Floats,
 ) -> tuple[Integers, Mask]:
-    """The index nearest to `start` that gains enough, and whether there is one.
+    """The index nearest to `start` that gains enough, and whether there is one within the `bounds`.
 
     Between neighbouring `probes` the score moves one way only, so the interval can be narrowed.
     """
@@ -140,6 +152,10 @@ def _nearest_enough(
         np.maximum(fenced[nearest], np.floor(start)),
         np.minimum(fenced[nearest + 2], np.ceil(start)),
     ).astype(np.int64)
+    nearer = good.clip(np.floor(bounds[0]), np.ceil(bounds[1])).clip(candidates.first, candidates.last)
+    if len(far := np.flatnonzero(reached & (nearer != good))):
+        good[far] = nearer[far]
+        reached[far] = trial.enough(candidates, places[far], good[far, None], needed[far])[:, 0]
     while len(left := np.flatnonzero(reached & (np.abs(good - short) > 1))):
         width, rows = (good - short)[left, None], np.arange(len(left))
         ways = min(max(2, _TRIALS // len(left)), 256, int(np.abs(width).max()))

@@ -18,7 +18,10 @@ _PAIR = np.arange(2)
 def undoing_change(stratum: Stratum) -> Text:
     """The sentence that names it. The stratum's first item leads alone."""
     needed = np.full(2, stratum.totals[0] - stratum.totals[1] - TIE / 2)
-    searches = (search(_LeadTrial(stratum, fields), _PAIR, needed) for fields in same_cells(stratum.scheme))
+    searches = (
+        search(_LeadTrial(stratum, fields), _PAIR, needed, np.full(2, np.inf))
+        for fields in same_cells(stratum.scheme)
+    )
     changes = [(one, place) for one in searches if one for place in (1, 0) if np.isfinite(one.sizes[place])]
     if not changes:
         return Text(

@@ -7,6 +7,7 @@ import numpy as np
 
 from edcem.analysis.findings import Doubt
 from edcem.analysis.robustness.cell_draws import CellDraws
+from edcem.analysis.robustness.draw_budget import scorings_per_training
 from edcem.analysis.strata import Stratum
 from edcem.arrays import Floats, Integers, Mask
 from edcem.evaluation.curve_kernels import score_centres
@@ -15,14 +16,7 @@ from edcem.evaluation.curves import Curves, equal_part, read_scores
 from edcem.evaluation.training import learn_curves
 
 _SETTLED = 1e-3  # a draw needs its centres to three digits
-_ITEMS_PER_REUSE = 50
-_MOST_REUSES = 10
 _BALANCED_FROM = 40  # samples; fewer, if balanced, would vary too little
-
-
-def draws_per_training(stratum: Stratum) -> int:
-    """For how many draws of the cells one training serves: the more items, the less one moves a curve."""
-    return min(max(len(stratum) // _ITEMS_PER_REUSE, 1), _MOST_REUSES)
 
 
 class Resampler:
@@ -34,40 +28,43 @@ class Resampler:
     def __init__(self, stratum: Stratum, doubts: Set[Doubt]) -> None:
         self.stratum, self.training = stratum, "training" in doubts
         self.cells = CellDraws(stratum, gaps="gaps" in doubts, values="values" in doubts)
-        self.reuses = draws_per_training(stratum) if self.cells.positions else 1
+        self.reuses = scorings_per_training(stratum, self.training) if self.cells.positions else 1
         trained = np.flatnonzero(np.diff(stratum.curves.starts)).tolist() if self.training else []
         self.positions = np.array(sorted({*self.cells.positions, *trained}), np.int64)
         self.rules = replace(stratum.curve_rules, margins=stratum.curves.margins, settled=_SETTLED)
+        learned = self.rules.learned[self.positions]
+        self.learned, self.given = self.positions[learned], self.positions[~learned].tolist()
+        self.steady = stratum.scores.copy()  # the values of what is scored again, and the scores of the rest
+        self.steady[self.positions] = stratum.values[self.positions]
 
     def scores(self, random: np.random.Generator, draws: int) -> Floats:
         """(indicators, draws, items); only one draw if nothing varies. `reuses` divides `draws`."""
         stratum, drawn = self.stratum, self.cells.positions
         if not len(self.positions):
             return stratum.scores[:, None]
-        values, unreported = np.empty((len(stratum.scores), draws, len(stratum))), stratum.unreported.copy()
-        steady = np.setdiff1d(self.positions, drawn)
-        values[steady] = stratum.values[steady, None]
-        if drawn:
-            values[drawn], unreported[drawn] = self.cells.draw(random, draws)
-        scores = values  # they are written over the values
-        learned = self.positions[self.rules.learned[self.positions]]
-        if len(learned):
-            scores[learned] = self._learned_scores(random, learned, values[learned], unreported[learned])
+        unreported = stratum.unreported.copy()
+        if len(drawn) == len(unreported):
+            table, unreported = self.cells.draw(random, draws)
+        else:
+            table = np.repeat(self.steady[:, None], draws, axis=1)
+            if drawn:
+                table[drawn], unreported[drawn] = self.cells.draw(random, draws)
+        # The scores are written over the values.
+        if len(self.learned) == len(table):
+            self._score_learned(random, table, unreported)
+        elif len(self.learned):
+            table[self.learned] = self._score_learned(random, table[self.learned], unreported[self.learned])
         places = np.tile(np.arange(len(stratum)), draws)
-        for position in np.setdiff1d(self.positions, learned).tolist():
-            scores[position] = stratum.score(position, values[position].ravel(), places).reshape(draws, -1)
-        unvaried = np.setdiff1d(np.arange(len(scores)), self.positions)
-        scores[unvaried] = stratum.scores[unvaried, None]
+        for position in self.given:
+            table[position] = stratum.score(position, table[position].ravel(), places).reshape(draws, -1)
         indicators, items = np.nonzero(np.isnan(stratum.scores))
-        scores[indicators, :, items] = np.nan
-        return scores
+        table[indicators, :, items] = np.nan
+        return table
 
-    def _learned_scores(
-        self, random: np.random.Generator, learned: Integers, values: Floats, unreported: Mask
-    ) -> Floats:
+    def _score_learned(self, random: np.random.Generator, values: Floats, unreported: Mask) -> Floats:
         """The scores, written over `values`. Each indicator has a row of curves for each training."""
         trainings, items = values.shape[1] // self.reuses, values.shape[2]
-        positions = np.repeat(learned, trainings)
+        positions = np.repeat(self.learned, trainings)
         rules = self.rules.take(positions)
         if self.stratum.frozen:
             curves = self._shares_redrawn(random, positions, rules)

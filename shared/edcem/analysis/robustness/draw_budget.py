@@ -1,12 +1,13 @@
 """How many draws a table can afford, and the words that say what was drawn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from edcem.analysis.findings import DOUBTS, Doubt, Sampling
 from edcem.analysis.options import LEAST_DRAWS, USUAL_SPREAD, AnalysisOptions
 from edcem.analysis.strata import Stratum
+from edcem.analysis.wording import NOTHING
 from edcem.language import Text
 from edcem.problems import InputError, Place
 from edcem.schemes.scheme import Scheme
@@ -19,6 +20,7 @@ _COUNTS = (10_000, 5000, 2000, 1000, 500, 200, 100, 50)
 _MOST_ALONE = 100  # scorings for one doubt alone
 _MOST_TOGETHER = 500
 WEIGHINGS = 4  # by default, the draws of weights that each scoring serves
+_MOST_REUSES = 10
 _RESCORED: tuple[Doubt, ...] = ("training", "gaps", "values")
 _TOO_LARGE = Text("Not drawn: the table is too large.", "数据表过大，未作模拟。")
 
@@ -31,6 +33,14 @@ def retraining_cost(stratum: Stratum) -> int:
         * max(1, stratum.scheme.clusters // 2)
         * (1 if stratum.scheme.fuzzifier == 2 else 10)
     )
+
+
+def scorings_per_training(stratum: Stratum, resampled: bool) -> int:
+    """For how many draws of the cells one training serves: the more items, the less one moves a curve.
+
+    Where the items are `resampled` too, the curves differ far more, so more of them are needed.
+    """
+    return min(max(len(stratum) // (50 if resampled else 15), 1), _MOST_REUSES)
 
 
 def weight_spread(scheme: Scheme, options: AnalysisOptions) -> float | None:
@@ -60,12 +70,33 @@ def plan_draws(strata: Sequence[Stratum], options: AnalysisOptions) -> tuple[Sam
     if len(absent) == len(DOUBTS) - 1:
         absent["together"] = Text("Not drawn: nothing varies.", "没有需要模拟的不确定因素。")
     ways = _ways(spread or 0, frozen, [name for doubt, name in list(DOUBTS.items())[:-1] if draws[doubt]])
+    for doubt in ("gaps", "values", "together"):
+        ways[doubt] += _reuse(doubt, draws, strata, options)
     return tuple(
         Sampling(doubt, name, count, ways[doubt])
         if (count := draws[doubt])
         else Sampling(doubt, name, 0, absent.get(doubt, _TOO_LARGE), doubt not in absent)
         for doubt, name in DOUBTS.items()
     )
+
+
+def _reuse(
+    doubt: Doubt, draws: Mapping[Doubt, int], strata: Sequence[Stratum], options: AnalysisOptions
+) -> Text:
+    """Says which work the draws of this doubt share, since they then tell less than as many separate ones."""
+    text, weighings = NOTHING, 1
+    if doubt == "together" and draws["weights"] and not options.draws and any(map(draws.get, _RESCORED)):
+        weighings = WEIGHINGS
+        text = Text(
+            f"Each scoring of the table serves {weighings} draws of the weights.",
+            f"每次重新评分搭配 {weighings} 组权重。",
+        )
+    reuses = scorings_per_training(max(strata, key=len), doubt == "together")
+    trained = draws["training"] and (doubt == "together" or not strata[0].frozen)
+    if trained and reuses > 1 and (draws["gaps"] or draws["values"]):
+        most = reuses * weighings
+        text += Text(f"Up to {most} draws share one set of curves.", f"最多 {most} 次模拟共用一组评分曲线。")
+    return text
 
 
 def _rescoring_cost(stratum: Stratum) -> int:

@@ -45,8 +45,8 @@ def _shares(weights: Floats, order: Integers, parents: Integers) -> Floats:
 def _totals(scores: Floats, shares: Floats) -> Floats:
     indicators, scorings, items = scores.shape
     totals = np.zeros((max(scorings, shares.shape[1]), items))
-    for draw, total in enumerate(totals):
-        at, share = draw % scorings, shares[:, draw % shares.shape[1]]
+    for draw in range(len(totals)):
+        total, at, share = totals[draw], draw % scorings, shares[:, draw % shares.shape[1]]
         for node in range(0, indicators - 3, 4):  # four at a time, to read and write the totals less often
             a, b, c, d = share[node], share[node + 1], share[node + 2], share[node + 3]
             w, x, y, z = scores[node, at], scores[node + 1, at], scores[node + 2, at], scores[node + 3, at]
@@ -64,8 +64,8 @@ def _partial_totals(scores: Floats, weights: Floats, order: Integers, parents: I
     totals = np.empty((max(scorings, weights.shape[1]), items))
     shape = (len(parents) + 1 - indicators, items)
     sums, present = np.empty(shape), np.empty(shape)
-    for draw, total in enumerate(totals):
-        at, weight = draw % scorings, weights[:, draw % weights.shape[1]]
+    for draw in range(len(totals)):
+        total, at, weight = totals[draw], draw % scorings, weights[:, draw % weights.shape[1]]
         sums[:], present[:] = 0.0, 0.0
         for node in order:
             group, into, share = node - indicators, parents[node] - indicators, weight[node]
@@ -104,8 +104,8 @@ def count_outcomes(
     (items, ranks) is left alone if it is empty.
     """
     items, theirs = ranks.shape[1], np.empty(len(watched), np.int32)
-    for rank in ranks:
-        leaders = 0
+    for draw in range(len(ranks)):
+        rank, leaders = ranks[draw], 0
         for i in range(items):
             leaders += rank[i] == 1
         part = 1 / leaders

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from edcem.analysis.robustness.draw_kernels import count_outcomes, draw_ranks, d
 from edcem.analysis.strata import Stratum
 from edcem.arrays import Codes, Floats, Integers, Mask
 from edcem.evaluation.totals import TIE
+from edcem.kernels import in_threads, thread_count
 
 _BATCH = 1_200_000  # numbers in a batch of draws
+_MOST_AT_ONCE = 8  # batches
 
 
 @dataclass(frozen=True)
@@ -62,23 +65,32 @@ def draw_outcomes(
 def drawn_ranks(
     stratum: Stratum, doubts: Set[Doubt], draws: int, options: AnalysisOptions
 ) -> Iterator[Codes]:
-    """Batches of shape (draws, items). `doubts` are those that are drawn together."""
+    """Batches of shape (draws, items). `doubts` are those that are drawn together.
+
+    Each batch has its own random numbers, so it does not matter which thread makes it.
+    """
     tree, items, spread = stratum.hierarchy, len(stratum), weight_spread(stratum.scheme, options) or 0.0
-    random = np.random.default_rng([options.seed, *(doubt in doubts for doubt in DOUBTS)])
     resampler = Resampler(stratum, doubts)
     varies = len(resampler.positions) > 0
     weighings = WEIGHINGS if varies and "weights" in doubts and options.draws is None else 1
     size = 4 * weighings * (items + len(tree.weights))
     if varies:
         size += len(stratum.scheme.columns) * items + len(stratum.curves.centres) * stratum.frozen
-    unit, partial = resampler.reuses, bool(np.isnan(stratum.scores).any())
-    step = max(1, _BATCH // size // unit) * unit * weighings
-    for done in range(0, draws, step):
+    unit, partial = resampler.reuses * weighings, bool(np.isnan(stratum.scores).any())
+    units = ceil(draws / unit)
+    step = unit * ceil(units / ceil(units / max(1, _BATCH // size // resampler.reuses)))  # in even batches
+
+    def batch(done: int) -> Codes:
+        random = np.random.default_rng([options.seed, done, *(doubt in doubts for doubt in DOUBTS)])
         wanted, weights = min(step, draws - done), tree.weights[:, None].copy()
-        scorings = -(-wanted // (unit * weighings)) * unit
+        scorings = ceil(wanted / unit) * resampler.reuses
         if "weights" in doubts:
             luck = random.random((len(weights), scorings * weighings))
             weights = luck * (2 * spread * weights) + (1 - spread) * weights
         totals = draw_totals(resampler.scores(random, scorings), weights, tree, partial)[:wanted]
         ranks = draw_ranks(totals, totals.argsort(axis=1), TIE)
-        yield ranks if len(ranks) == wanted else ranks.repeat(wanted, axis=0)
+        return ranks if len(ranks) == wanted else ranks.repeat(wanted, axis=0)
+
+    starts, at_once = range(0, draws, step), min(thread_count(), _MOST_AT_ONCE)
+    for first in range(0, len(starts), at_once):
+        yield from in_threads(batch, starts[first : first + at_once])

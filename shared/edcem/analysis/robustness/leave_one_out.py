@@ -1,6 +1,7 @@
 """Whether the order of the other items depends on any one being in the training table."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,12 +16,14 @@ from edcem.evaluation.filling import learn_fills
 from edcem.evaluation.merging import indicator_values
 from edcem.evaluation.totals import rank
 from edcem.evaluation.training import learn_curves
+from edcem.kernels import in_threads
 from edcem.language import Text, quoted
 
 MOST_REMOVALS = 50
 _ALL_UP_TO = 150  # items; among more, only one that lies far out can move a curve much
 _SETTLED = 1e-6  # moves a total by about as much, which reorders only items that as good as tie
 _OVERHEAD = 5000  # of one retraining alone, in cells
+_CELLS_FOR_THREADS = 15_000  # with fewer, threads only wait for each other
 
 
 def leave_one_out(stratum: Stratum, budget: float) -> LeaveOneOut:
@@ -41,7 +44,8 @@ def leave_one_out(stratum: Stratum, budget: float) -> LeaveOneOut:
         return LeaveOneOut(
             Text("No item was left out: the table is too large.", "数据表过大，未作逐一剔除。")
         )
-    removals = [removal for place in tried.tolist() if (removal := _removal(stratum, place))]
+    each = in_threads if stratum.scores.size >= _CELLS_FOR_THREADS else map
+    removals = list(filter(None, each(partial(_removal, stratum), tried.tolist())))
     removals.sort(key=lambda removal: (removal.new_leader is None, -removal.moved, -removal.largest_move))
     text = _verdict(len(stratum), len(tried), removals)
     return LeaveOneOut(text, len(tried), len(removals), tuple(removals[:MOST_REMOVALS]))
