@@ -67,6 +67,18 @@ def test_a_job_that_kills_its_worker_thrice_or_passes_the_time_limit_once_fails_
     assert list(recovered(desk).values()) == [str(runs)]
 
 
+def test_the_process_that_last_worked_takes_the_next_job_after_any_pause(desk, worker):
+    def pid():
+        job = reaches(desk, send(desk, "rest"), "succeeded")["id"]
+        return desk.north.get(f"/v1/jobs/{job}/result").json["pid"]
+
+    with worker():
+        first = pid()
+        desk.store.redis.delete("edcem:1:wake:lingers:preprocessing")
+        until(lambda: desk.store.redis.exists("edcem:1:wake:lingers:preprocessing"))
+        assert pid() == first
+
+
 def test_cancelling_a_long_job_frees_its_worker(desk, worker):
     with worker():
         reaches(desk, job := send(desk, "hold 600"), "running")

@@ -1,8 +1,10 @@
 """The Celery application of one stage. Its only task is "see whether work waits"; messages carry no data."""
 
+import ctypes
 import gc
 import itertools
 import logging
+import mmap
 import os
 import signal
 import sys
@@ -131,9 +133,14 @@ def _create_app(settings: Settings, claimant: Claimant, monitor: LeaseMonitor) -
     )
 
     parent = os.getpid()
+    last_to_work = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))  # a child's pid, which all of them see
 
     def is_wanted() -> bool:
         return not monitor.draining.value and os.getppid() == parent
+
+    def lingers() -> bool:
+        """One child waits for more work itself. The others rest on Celery."""
+        return is_wanted() and last_to_work.value == os.getpid()
 
     def work() -> None:
         # A supervisor may signal the whole process group; the parent ends its children when they are done.
@@ -142,9 +149,9 @@ def _create_app(settings: Settings, claimant: Claimant, monitor: LeaseMonitor) -
             while is_wanted():
                 slot = monitor.slots[current_process().index]
                 with slot.turn() as (token, previous):
-                    claimed = claimant.take_turn(token, previous, slot.on_job)
-                # Only a turn that found work waits for more, so that an idle worker rests on Celery.
-                if not (is_wanted() and claimed and claimant.is_woken_again()):
+                    if claimed := claimant.take_turn(token, previous, slot.on_job):
+                        last_to_work.value = os.getpid()
+                if not (is_wanted() and (claimed or lingers()) and claimant.is_woken_again(lingers)):
                     return
         except Exception as error:
             if not is_redis_outage(error):  # the monitor logs an outage, and wakes this stage again after it

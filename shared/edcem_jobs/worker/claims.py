@@ -66,10 +66,17 @@ class Claimant:
                 give_back_memory()
         return bool(jobs)
 
-    def is_woken_again(self) -> bool:
-        """Wait a moment for this stage's next message. Through Celery's parent it would cost 1.5 ms more."""
+    def is_woken_again(self, keeps_waiting: Callable[[], bool] = lambda: False) -> bool:
+        """Whether this stage's next message comes within a second, or for as long as `keeps_waiting`.
+
+        Through Celery's parent it would take 1.5 ms more, and reach a process whose caches are cold.
+        """
         queues = [f"{PREFIX}wake:direct:{self.stage}", f"{PREFIX}wake:{self.stage}"]
-        return bool(self.store.redis.brpop(queues, _LINGER_SECONDS))
+        while not self.store.redis.brpop(queues, _LINGER_SECONDS):
+            if not keeps_waiting():
+                return False
+            self.store.run("linger", stage=self.stage)
+        return True
 
     def claim(self, token: str, previous: str = "") -> list[Job]:
         """The jobs that `token` now holds. Those of `previous`, whose holder is gone, are queued first."""

@@ -3,7 +3,7 @@
 -- "turns:STAGE" lists the lanes that hold work, and the first has the next turn.
 
 local LARGE_BYTES = 2 ^ 20
-local POSTPONE_SECONDS, LINGER_MILLISECONDS = 2, 800
+local POSTPONE_SECONDS, LINGER_MILLISECONDS = 2, 1100
 
 local function lane_of(job)
   local kind = tonumber(job.size) > LARGE_BYTES and 'long-' or job.slow == job.stage and 'slow-' or ''
@@ -44,7 +44,7 @@ local function wake(celery_queue)
   }))
 end
 
--- A process that has just finished a claim waits a moment for the next message itself, on a list of its own.
+-- The process that last finished a claim waits for the next message itself, on a list of its own.
 local function start_lingering(stage)
   call('SET', 'wake:lingers:' .. stage, 1, 'PX', LINGER_MILLISECONDS)
 end
