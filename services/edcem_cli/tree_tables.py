@@ -10,8 +10,13 @@ from edcem.formatting import percent, points
 from edcem.language import Text, quoted
 from edcem.trees.figure_names import (
     ACCURACY,
+    CLASS,
     FIGURES,
+    IF,
     INTERVAL,
+    MODEL,
+    ROWS,
+    VALIDATION,
     conclusion_of,
     conditions_text,
     limits,
@@ -24,7 +29,6 @@ if TYPE_CHECKING:
     from edcem.documents.document import Document
 
 _MOST_CLASSES = 20  # a larger confusion matrix does not fit a screen
-_CLASS, _IF, _ROWS = Text("Class", "类别"), Text("If", "条件"), Text("Rows", "样本数")
 
 
 def show_rules(document: "Document") -> None:
@@ -45,7 +49,7 @@ def show_rules(document: "Document") -> None:
         for rule in document.take(slice(MOST_ROWS)).records()
     ]
     show(Text("\nThe rules, on the training rows", "\n判别规则（训练集）"))
-    show_table([target, _ROWS, share, INTERVAL, _IF], rows, len(document))
+    show_table([target, ROWS, share, INTERVAL, IF], rows, len(document))
     right, accuracy = f"{summary['correct']:,}/{summary['rows']:,}", percent(summary["accuracy"])
     show(
         Text(
@@ -64,7 +68,7 @@ def show_validation(document: "Document") -> None:
     _show_figures(head, Text(f"{head['rows']:,} rows", f"{head['rows']:,} 行数据"))
     if head["leaves"]:
         show(Text("\nBy leaf", "\n各叶节点的风险"))
-        headers = [_ROWS, Text("Predicted", "预测风险"), Text("Observed", "实际风险"), INTERVAL, _IF]
+        headers = [ROWS, Text("Predicted", "预测风险"), Text("Observed", "实际风险"), INTERVAL, IF]
         rows = [
             (
                 leaf["rows"],
@@ -85,7 +89,7 @@ def _show_figures(performance: Mapping[str, Any], source: Text) -> None:
         rows = [
             (one["label"], one["rows"], *(printed(name, one[name]) for name in FIGURES)) for one in by_class
         ]
-        show_table([_CLASS, _ROWS, *FIGURES.values()], rows)
+        show_table([CLASS, ROWS, *FIGURES.values()], rows)
         return
     event, label = by_class[0], quoted(by_class[0]["label"])
     show(Text(f"\nFinding {label.en} ({source.en})", f"\n以{label.zh}为阳性类别（{source.zh}）"))
@@ -123,11 +127,11 @@ def show_predictions(document: "Document") -> None:
 def show_comparison(document: "Document") -> None:
     """The conclusion, every model's figures, and the tree's confusion matrix."""
     results, classes = document.records(), document.head["classes"]
-    names = {key: Text(name["name"], name["name_zh"]) for key, name in document.head["models"].items()}
+    names = {key: Text.from_fields(name, "name") for key, name in document.head["models"].items()}
     show(f"{conclusion_of(document.head)}\n")
     counts = [Text("Training", "训练集判对"), ACCURACY, Text("Test", "测试集判对"), ACCURACY]
     show_table(
-        [Text("Validation", "验证方式"), Text("Model", "模型"), *counts, INTERVAL, "AUC", INTERVAL],
+        [VALIDATION, MODEL, *counts, INTERVAL, "AUC", INTERVAL],
         [
             (
                 Text(result["validation"], validation_name(result["validation"]).zh),
@@ -154,7 +158,7 @@ def show_comparison(document: "Document") -> None:
         ("sensitivity", "specificity"),
     )
     show_table(
-        [_CLASS, *predicted, *(FIGURES[key] for key in rates)],
+        [CLASS, *predicted, *(FIGURES[key] for key in rates)],
         [
             (label, *row[: len(shown)], *(percent(tree[key][str(label)]) for key in rates))
             for label, row in zip(classes[:MOST_ROWS], tree["confusion"], strict=False)

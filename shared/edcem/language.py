@@ -2,9 +2,9 @@
 
 import locale
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, Self
 
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
@@ -37,6 +37,14 @@ class Text:
     def fields(self, key: str) -> dict[str, str]:
         """The form that JSON documents carry: English under `key`, Chinese under `key_zh`."""
         return {key: self.en, f"{key}_zh": self.zh}
+
+    @classmethod
+    def from_fields(cls, entry: Mapping[str, Any], key: str) -> Self:
+        """The text that a JSON document carries under `key`, as `fields` wrote it."""
+        return cls(entry[key], entry[f"{key}_zh"])
+
+
+NOTHING = Text("", "")
 
 
 def quoted(value: object, most: int = 60) -> Text:

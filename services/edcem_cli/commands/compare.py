@@ -45,7 +45,7 @@ def command(old: Path, new: Path, output: Output) -> None:
 def show_changes(changes: "Document") -> None:
     """Print what `compare_runs` found."""
     head, items = changes.head, changes.take(slice(MOST_ROWS)).records()
-    show(f"{Text(head['summary'], head['summary_zh'])}\n")
+    show(f"{Text.from_fields(head, 'summary')}\n")
     columns: dict[Text, list[object]] = {
         _MEDICINE: [one["id"] for one in items],
         Text("Rank", "排名"): [rank_text(one) for one in items],

@@ -101,7 +101,7 @@ def _evaluate(client: "Client", *, reports: bool) -> list[File]:
 
     _heading(Text("2. How firm is the ranking?", "2. 排名是否稳健？"))
     head = _run(client, "analysis", **inputs, project=_project(client, ranking)).head
-    show(Text(head["conclusion"], head["conclusion_zh"]))
+    show(Text.from_fields(head, "conclusion"))
 
     _heading(Text("3. Score new medicines with the same model", "3. 用同一模型为新药品评分"))
     model = ranking.head["model"]["id"]

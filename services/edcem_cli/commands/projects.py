@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from edcem.files import File
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem_cli.analysis_display import show_analysis
 from edcem_cli.commands.compare import show_changes
 from edcem_cli.options import (
@@ -237,7 +237,7 @@ def delete(client: "Client", project: str, number: int | None, yes: bool) -> Non
     about = client.project(project)
     name, others = quoted(about.name, 200), about.jobs - about.runs
     if number is None:
-        draft = Text(", and its draft", "及草稿") if about.draft else Text("", "")
+        draft = Text(", and its draft", "及草稿") if about.draft else NOTHING
         question = Text(
             f"Delete {name.en} for good, with its runs ({about.runs:,}), its reports and other jobs "
             f"({others:,}){draft.en}? Its models stay.",

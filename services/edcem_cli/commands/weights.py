@@ -169,7 +169,7 @@ def _show(document: "Document") -> None:
         show()
         show_table(list(_ROUND.values()), map(_round_row, head["rounds"]))
     show()
-    show(Text(head["convention"], head["convention_zh"]))
+    show(Text.from_fields(head, "convention"))
 
 
 def _round_row(figures: Mapping[str, Any]) -> list[object]:

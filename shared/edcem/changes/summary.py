@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from edcem.evaluation.totals import TIE
-from edcem.language import Text, listed
+from edcem.language import NOTHING, Text, listed
 
 _MOST_NAMED = 2
 
@@ -18,7 +18,7 @@ def summary(columns: Mapping[str, Sequence[Any]], classes: bool, reweighted: int
     status = columns["status"]
     if "kept" not in status:
         return Text("The two runs have no medicine in common.", "两次评价没有相同的药品。")
-    text = Text("", "")
+    text = NOTHING
     was, now = (chosen([rank == 1 for rank in columns[key]]) for key in ("old_rank", "rank"))
     if was and now and not classes and set(was) != set(now):
         old, new = listed(was, _MOST_NAMED), listed(now, _MOST_NAMED)

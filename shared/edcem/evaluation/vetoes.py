@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from edcem.arrays import Floats, Mask
-from edcem.language import Text, listed, quoted
+from edcem.language import NOTHING, Text, listed, quoted
 from edcem.problems import Note
 from edcem.schemes.scheme import Veto
 from edcem.tables.cells.units import PERCENT_IN_HEADER
@@ -63,7 +63,7 @@ def in_unit(veto: Veto, unit: str | None) -> Veto:
 def veto_notes(table: Table, field: int, veto: Veto, vetoed: Mask) -> Iterator[Note]:
     """Notes on the items that the veto could not judge, and on a veto that excludes nobody."""
     column = quoted(veto.header[-1])
-    note = Note("veto-unchecked", Text("", ""), veto.header[-1])
+    note = Note("veto-unchecked", NOTHING, veto.header[-1])
     if (unknown := np.isnan(table.values[field]) & ~table.inapplicable.get(field, np.False_)).any():
         items = listed([table.ids[item] for item in np.flatnonzero(unknown)])
         text = Text(

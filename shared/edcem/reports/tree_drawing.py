@@ -3,7 +3,7 @@
 from html import escape
 
 from edcem.language import Language, Text, current_language
-from edcem.reports.drawing.layout import MOST_NODES, Drawing, Patch, Words, lay_out
+from edcem.reports.drawing.layout import MOST_NODES, Drawing, Patch, PlacedText, lay_out
 from edcem.reports.drawing.text import TEXT_SIZE, TITLE_SIZE, Box, colour_of, wrapped
 from edcem.trees.model import TreeModel
 
@@ -12,7 +12,7 @@ _INK, _LINE = "#1f2933", "#616e7c"
 
 
 def tree_svg(model: TreeModel, language: Language | None = None, most_nodes: int = MOST_NODES) -> str:
-    """Of a tree with more than `most_nodes` nodes, it draws those with the most rows and marks the rest."""
+    """The tree as SVG. Past `most_nodes` nodes, it draws those with the most rows and marks the rest."""
     language = language or current_language()
     drawing, (target,) = lay_out(model, language, most_nodes), wrapped(model.target, TEXT_SIZE, 1)
     name = escape(Text(f"Decision tree for {target}", f"{target}的决策树").to(language))
@@ -53,7 +53,7 @@ def _extent(shape: Box | Patch) -> str:
     return f'x="{shape.x:.1f}" y="{shape.y:.1f}" width="{shape.width:.1f}" height="{shape.height:.1f}"'
 
 
-def _words(words: Words) -> str:
+def _words(words: PlacedText) -> str:
     bold = f' font-size="{TITLE_SIZE}" font-weight="bold"' * words.is_title
     place = f'x="{words.x:.1f}" y="{words.y:.1f}" text-anchor="{words.anchor}"'
     return f"<text {place}{bold}>{escape(words.text)}</text>"

@@ -12,7 +12,7 @@ Style = Literal[
     "text", "centred", "whole", "score", "points", "signed", "share", "weight", "chance", "ratio", "value"
 ]
 
-NOTHING, COMMA, SEMICOLON, COLON = Text("", ""), Text(", ", "、"), Text("; ", "；"), Text(": ", "：")
+COMMA, SEMICOLON, COLON = Text(", ", "、"), Text("; ", "；"), Text(": ", "：")
 _SPACE = Text(" ", "")
 
 

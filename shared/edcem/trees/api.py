@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from edcem.options import declared
 from edcem.tables.request import Layout, Source
-from edcem.trees.comparing import ModelComparison, compare
+from edcem.trees.comparing import compare
+from edcem.trees.comparison import ModelComparison
 from edcem.trees.fitting import Fit, fit
 from edcem.trees.new_rows import prepare_outcomes
 from edcem.trees.options import ColumnOptions, CompareOptions, TreeOptions, ValidationOptions

@@ -51,9 +51,14 @@ class Cases:
         return np.bincount(self.labels, minlength=len(self.classes)).astype(np.float64)
 
     @cached_property
-    def units(self) -> int:
-        """How many groups there are, or else rows."""
-        return len(self) if self.groups is None else len(np.unique(self.groups))
+    def group_count(self) -> int | None:
+        """How many groups there are; None if the rows are not in groups."""
+        return None if self.groups is None else len(np.unique(self.groups))
+
+    @property
+    def independent(self) -> int:
+        """How many parts can be held back one by one: the groups, or else the rows."""
+        return self.group_count or len(self)
 
     @classmethod
     def of(cls, values: Floats, names: Iterable[str], labels: Iterable[Label], target: str = "class") -> Self:
@@ -90,10 +95,8 @@ class Cases:
         stored["features"] = tuple(
             Feature(entry["name"], tuple(entry["values"]), entry["unit"]) for entry in stored["features"]
         )
-        stored["classes"], stored["notes"] = (
-            tuple(stored["classes"]),
-            tuple(map(Note.from_dict, stored["notes"])),
-        )
+        stored["classes"] = tuple(stored["classes"])
+        stored["notes"] = tuple(map(Note.from_dict, stored["notes"]))
         return cls(**stored)
 
 

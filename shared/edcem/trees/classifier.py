@@ -1,23 +1,27 @@
 """C4.5 as a scikit-learn estimator."""
 
-import re
-import warnings
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import check_array, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 
 from edcem.arrays import Floats
-from edcem.language import Text, listed, quoted
-from edcem.problems import InputError
-from edcem.trees.cases import Cases, Feature
+from edcem.trees.cases import Cases
+from edcem.trees.estimator_inputs import (
+    apply_column,
+    as_labels,
+    as_table,
+    as_weights,
+    cell_text,
+    checked_classes,
+    learn_columns,
+    places_by_name,
+    plain_numbers,
+)
 from edcem.trees.fitting import fit
 from edcem.trees.kernels.predict_kernels import Descent, descend
 from edcem.trees.model import TreeModel
@@ -25,10 +29,6 @@ from edcem.trees.nodes import MOST_CLASSES
 from edcem.trees.options import TreeOptions
 
 _OPTIONS = [field.name for field in fields(TreeOptions)]
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
-_NUMERAL = re.compile(r"-?\d*\.?\d+")
-_FEW_VALUES = 20
-_SAMPLE_VALUES = 200
 
 
 class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -75,10 +75,10 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        table, target = _as_table(X), str(getattr(y, "name", None) or "class")
+        table, target = as_table(X), str(getattr(y, "name", None) or "class")
         if y is None:
             raise ValueError("C45Classifier requires y to be passed, but the target y is None.")
-        labels, weights = _as_labels(y), _as_weights(sample_weight, len(table))
+        labels, weights = as_labels(y), as_weights(sample_weight, len(table))
         if len(labels) != len(table):
             raise ValueError(f"X has {len(table)} rows, but y has {len(labels)}.")
         left_out = 0
@@ -87,7 +87,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if left_out := len(labels) - int(has_class.sum()):
                 table, labels = table[has_class], labels[has_class]
                 weights = None if weights is None else weights[has_class]
-            labels = _checked_classes(labels)
+            labels = checked_classes(labels)
         self.classes_ = np.unique(labels)
         if weights is not None and not weights.all():
             table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
@@ -99,13 +99,12 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
 
         codes, classes = pd.factorize(labels)
-        typed = [label if isinstance(label, int) else _text(label) for label in classes.tolist()]
+        typed = [label if isinstance(label, int) else cell_text(label) for label in classes.tolist()]
         options = self._options(list(map(str, typed)))
         if weights is not None and weights.sum() < min(2 * options.min_leaf, len(weights)):
-            weights = (
-                weights / weights.mean()
-            )  # they are shares, as AdaBoost's are, and allow no test as cases
-        features, values = _learn_columns(table)
+            # They are shares, as AdaBoost's are. Taken as numbers of cases, they would allow no test.
+            weights = weights / weights.mean()
+        features, values = learn_columns(table)
         if np.isinf(values).any():
             raise ValueError("Input X contains infinity.")
         cases = Cases(features, values, target, tuple(typed), codes.astype(np.int32), left_out)
@@ -145,167 +144,32 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _options(self, classes: list[str]) -> TreeOptions:
         given = {name: getattr(self, name) for name in _OPTIONS}
         if self.positive is not None:
-            given["positive"] = _text(self.positive)
+            given["positive"] = cell_text(self.positive)
         if isinstance(self.class_weight, Mapping):
-            costs = {_text(label): cost for label, cost in self.class_weight.items()}
+            costs = {cell_text(label): cost for label, cost in self.class_weight.items()}
             if costs.keys() >= set(classes):  # the others are then classes that this fold lacks, not slips
                 costs = {label: costs[label] for label in classes}
             given["class_weight"] = costs
         return TreeOptions(**given)
 
     def _descend(self, X: Any) -> Descent:
-        model, table = self._fitted(), _as_table(X)
+        model, table = self._fitted(), as_table(X)
         places = list(range(self.n_features_in_))
         # Names that are not text may be mere positions, so they count only if they are all there.
         if isinstance(X, pd.DataFrame) and (
             hasattr(self, "feature_names_in_") or set(X.columns.tolist()) == set(self._columns)
         ):
-            places = _places_by_name(table, self._columns)
+            places = places_by_name(table, self._columns)
         elif table.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {table.shape[1]} features, "
                 f"but C45Classifier is expecting {len(places)} features as input."
             )
-        numbers = _numbers(table)
+        numbers = plain_numbers(table)
         if numbers is not None and not any(model.features[used].values for used in model.used):
             return descend(model.nodes, numbers.T, places)
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
         names, values = frame.columns.tolist(), np.empty((len(model.used), len(table)))
         for row, used in enumerate(model.used):
-            values[row] = _apply_column(frame[names[places[used]]].array, model.features[used])
+            values[row] = apply_column(frame[names[places[used]]].array, model.features[used])
         return descend(model.nodes, values, np.searchsorted(model.used, range(len(places))).tolist())
-
-
-def _as_table(X: Any) -> Any:
-    """A DataFrame, or an array of numbers."""
-    if isinstance(X, pd.DataFrame):
-        if not X.columns.is_unique:
-            raise ValueError(f"X has repeated columns: {listed(X.columns[X.columns.duplicated()]).en}.")
-        if X.size:
-            return X
-    elif isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US":
-        X = np.array(X, object)  # numpy would turn the numbers among the text into text
-    array = check_array(X, dtype=None, ensure_all_finite=False)
-    return array if array.dtype.kind in "fiu" else pd.DataFrame(array)
-
-
-def _as_labels(y: Any) -> np.ndarray:
-    labels = np.asarray(y)
-    if labels.dtype.kind == "f" and isinstance(y, pd.Series) and not isinstance(y.dtype, np.dtype):
-        labels = np.asarray(y.astype(object))  # numpy would turn the integers around a gap into floats
-    if labels.dtype.kind == "U" and isinstance(y, list | tuple):
-        labels = np.array(y, object)  # numpy would turn a NaN among the text into "nan"
-    return labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
-
-
-def _checked_classes(labels: np.ndarray) -> np.ndarray:
-    distinct = pd.unique(labels)
-    if labels.dtype == object:
-        if all(isinstance(label, str) for label in distinct):
-            return labels
-        if all(isinstance(label, Real | np.bool_) for label in distinct):
-            labels, distinct = np.array(labels.tolist()), np.array(distinct.tolist())
-    if distinct.dtype.kind == "f" and np.isinf(distinct).any():
-        raise ValueError("Input y contains infinity.")
-    if len(distinct):
-        check_classification_targets(distinct.repeat(3))  # it warns when most labels are distinct
-    return labels
-
-
-def _as_weights(sample_weight: Any, rows: int) -> Floats | None:
-    if sample_weight is None:
-        return None
-    weights = np.asarray(sample_weight, np.float64)
-    weights = np.full(rows, weights) if weights.ndim == 0 else weights
-    if weights.shape != (rows,) or not ((weights >= 0) & (weights < 1e15)).all():
-        raise ValueError(f"sample_weight must hold {rows} numbers that are at least 0 and below 1e15.")
-    return weights
-
-
-def _numbers(table: Any) -> Floats | None:
-    """The table as one array, if it is all plain numbers."""
-    if isinstance(table, pd.DataFrame) and not all(
-        isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in table.dtypes.tolist()
-    ):
-        return None
-    return np.asarray(table, np.float64)
-
-
-def _learn_columns(table: Any) -> tuple[tuple[Feature, ...], Floats]:
-    if isinstance(table, np.ndarray):
-        return tuple(Feature(f"x{place}") for place in range(table.shape[1])), np.asarray(table, np.float64).T
-    features = [Feature(name if isinstance(name, str) else f"x{name}") for name in table.columns.tolist()]
-    if (numbers := _numbers(table)) is not None:
-        return tuple(features), numbers.T
-    values = np.empty(table.shape[::-1])
-    for place, (name, series) in enumerate(table.items()):
-        column = series.array
-        if (kind := column.dtype.kind) in "mMc":
-            raise ValueError(f"Column {name!r} holds {column.dtype}. Make it numbers or text first.")
-        if kind in "fiu" or (column.dtype.name == "object" and pd.api.types.infer_dtype(series) in _NUMBERS):
-            values[place] = column.to_numpy(np.float64, na_value=np.nan)
-            continue
-        codes, texts = _factorize(column)
-        features[place] = Feature(features[place].name, tuple(dict.fromkeys(texts)))
-        values[place] = _recoded(codes, texts, features[place])
-        if len(texts) > _FEW_VALUES and column.dtype.name != "category":
-            _warn_of_numbers(name, texts[:_SAMPLE_VALUES])
-    return tuple(features), values
-
-
-def _warn_of_numbers(name: Hashable, texts: Sequence[str]) -> None:
-    """One "?" makes pandas read a whole column of numbers as text."""
-    words = [text for text in texts if not _NUMERAL.fullmatch(text)]
-    if 4 * len(words) < len(texts):
-        example = f" such as {words[0]!r}" if words else ""
-        warnings.warn(
-            f"Column {name!r} is mostly numbers but holds text{example}, so each value is a category. "
-            "Convert it with pandas.to_numeric, or to the category dtype if the numbers are codes.",
-            stacklevel=4,
-        )
-
-
-def _apply_column(column: Any, feature: Feature) -> Floats:
-    if feature.values:
-        return _recoded(*_factorize(column), feature)
-    try:
-        return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
-    except (TypeError, ValueError) as error:
-        name = quoted(feature.name)
-        text = Text(f"{name.en} held numbers in training: {error}.", f"{name.zh}在训练时是数值列：{error}。")
-        raise InputError.of("not-a-number", text) from error
-
-
-def _factorize(column: Any) -> tuple[np.ndarray, list[str]]:
-    """Each cell's position among the distinct texts, or -1 if it is missing."""
-    try:
-        codes, distinct = column.factorize()
-    except TypeError:  # a cell that cannot be hashed, such as a list
-        codes, distinct = pd.factorize(pd.Series(column).map(_text, na_action="ignore"))
-    return codes, list(map(_text, distinct.tolist()))
-
-
-def _recoded(codes: np.ndarray, texts: Sequence[str], feature: Feature) -> Floats:
-    known: dict[str, float] = {value: code for code, value in enumerate(feature.values)}
-    if known.keys() <= {"True", "False"}:  # a gap turns a column of booleans into numbers
-        known |= {str(int(value == "True")): code for value, code in known.items()}
-    elif known.keys() <= {"0", "1"}:
-        known |= {str(value == "1"): code for value, code in known.items()}
-    recoded: Floats = np.array([*(known.get(text, np.nan) for text in texts), np.nan]).take(codes)
-    return recoded
-
-
-def _text(cell: object) -> str:
-    """A gap turns a column of integers into floats, so 1.0 is the same value as 1."""
-    return str(int(cell)) if isinstance(cell, float | np.floating) and float(cell).is_integer() else str(cell)
-
-
-def _places_by_name(table: pd.DataFrame, columns: Sequence[Hashable]) -> list[int]:
-    places: dict[Hashable, int] = {name: place for place, name in enumerate(table.columns.tolist())}
-    if missing := [name for name in columns if name not in places]:
-        names = listed(missing)
-        text = Text(
-            f"X lacks columns that were there in training: {names.en}.", f"X 缺少训练时的列：{names.zh}。"
-        )
-        raise InputError.of("unknown-column", text)
-    return [places[name] for name in columns]

@@ -1,7 +1,7 @@
 """The sentences that open every summary of a tree: in the terminal, the workbench and the reports."""
 
 from edcem.formatting import fixed, percent, score
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.trees.cross_validation import CrossValidation
 from edcem.trees.estimates import Estimate
 from edcem.trees.performance import Performance
@@ -54,7 +54,7 @@ def validation_conclusion(figures: Performance, is_training_table: bool) -> Text
 
 
 def auc_text(area: Estimate) -> Text:
-    """ "0.68 (95% CI 0.61–0.75)". The lower limit has the digits that show on which side of 0.5 it is."""
+    """An AUC with its interval, whose lower limit has the digits that show on which side of 0.5 it is."""
     limits = f"{score(area.low, [0.5])}–{fixed(area.high)}"
     return Text(f"{fixed(area.value)} (95% CI {limits})", f"{fixed(area.value)}（95% CI {limits}）")
 
@@ -76,7 +76,7 @@ def chance_verdict(area: Estimate, name: Text, z: float) -> Text:
 
 def _verdict(figures: Performance, source: Text) -> Text:
     assert figures.auc is not None
-    mean = Text("mean ", "平均") if figures.positive is None else Text("", "")
+    mean = Text("mean ", "平均") if figures.positive is None else NOTHING
     name = Text(f"{source.en} {mean.en}AUC", f"{source.zh}{mean.zh} AUC")
     return chance_verdict(figures.auc, name, figures.z) + _labels(figures)
 

@@ -1,18 +1,18 @@
-"""Holds rows back from training, and tests a tree on them."""
+"""A tree's figures on rows that were held back from its training."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edcem.arrays import Floats, Integers
+from edcem.arrays import Integers
 from edcem.kernels import in_threads
 from edcem.trees import baselines
 from edcem.trees.builder import learn
 from edcem.trees.cases import Cases
 from edcem.trees.estimates import STRICT_Z
+from edcem.trees.holdout import folds_of, others_than, stratified_share
 from edcem.trees.kernels.predict_kernels import descend
-from edcem.trees.options import TreeOptions, held_out_share
+from edcem.trees.options import TreeOptions
 from edcem.trees.performance import MOST_MEASURED_CLASSES, Performance, measure, measured_classes
 from edcem.trees.tree import Tree
 
@@ -41,43 +41,6 @@ class AccuracyTest:
         return self.p_value < _SIGNIFICANT
 
 
-def split_of(cases: Cases, split: str, seed: int) -> Integers:
-    """The test rows of a split such as "8:2"."""
-    return _share_of(cases, held_out_share(split), seed)
-
-
-def folds_of(cases: Cases, folds: int, seed: int) -> list[Integers]:
-    """The test rows of each fold."""
-    dealt = _dealt(cases, seed)
-    return [_rows_of(cases, dealt[fold::folds]) for fold in range(folds)]
-
-
-def others_than(cases: Cases, test: Integers) -> Integers:
-    """The rows to train on, when these are tested."""
-    return np.delete(np.arange(len(cases)), test)
-
-
-def _share_of(cases: Cases, share: float, seed: int) -> Integers:
-    dealt = _dealt(cases, seed)
-    count = min(max(round(len(dealt) * share), 1), len(dealt) - 1)
-    return _rows_of(cases, dealt[((np.arange(count) + 0.5) * len(dealt) / count).astype(np.int64)])
-
-
-def _dealt(cases: Cases, seed: int) -> Integers:
-    """The rows, or the groups, shuffled within each class. Taken at even steps, they are stratified."""
-    units, labels = np.arange(len(cases)), cases.labels
-    if cases.groups is not None:  # a group counts as its rarest class
-        rarest_first = np.argsort(cases.totals[cases.labels], kind="stable")
-        units, firsts = np.unique(cases.groups[rarest_first], return_index=True)
-        labels = cases.labels[rarest_first[firsts]]
-    shuffled = np.random.RandomState(seed).permutation(len(units))  # its stream is fixed for all time
-    return units[shuffled[np.argsort(labels[shuffled], kind="stable")]]
-
-
-def _rows_of(cases: Cases, units: Integers) -> Integers:
-    return np.sort(units) if cases.groups is None else np.flatnonzero(np.isin(cases.groups, units))
-
-
 def cross_validate(cases: Cases, tree: Tree) -> CrossValidation | None:
     """The figures of trees grown as this one was, on rows held back. None if there are too few rows.
 
@@ -85,14 +48,14 @@ def cross_validate(cases: Cases, tree: Tree) -> CrossValidation | None:
     """
     options, positive = tree.options, tree.nodes.rule.positive
     most = max(_LEAST_SAMPLE, min(_MOST_ROWS, _MOST_CELLS // max(len(cases.features), len(cases.classes))))
-    if len(cases) > most and cases.units > FOLDS:
-        share = max(most / len(cases), FOLDS / cases.units)
-        cases = cases.take(_share_of(cases, share, 0))
+    if len(cases) > most and cases.independent > FOLDS:
+        share = max(most / len(cases), FOLDS / cases.independent)
+        cases = cases.take(stratified_share(cases, share, 0))
         options = replace(options, min_leaf=max(min(options.min_leaf, 2), round(options.min_leaf * share)))
-    if len(cases) < _FEWEST_ROWS or cases.units < 2 or np.count_nonzero(cases.totals) < 2:
+    if len(cases) < _FEWEST_ROWS or cases.independent < 2 or np.count_nonzero(cases.totals) < 2:
         return None
-    folds, measured = folds_of(cases, min(FOLDS, cases.units), 0), measured_classes(cases, positive)
-    options = with_event(options, cases, positive)
+    folds, measured = folds_of(cases, min(FOLDS, cases.independent), 0), measured_classes(cases, positive)
+    options = with_positive_named(options, cases, positive)
     predicted, risks = np.empty((2, len(cases)), np.int64), np.empty((2, len(cases), len(measured)))
     with_logistic = len(cases.classes) <= MOST_MEASURED_CLASSES
 
@@ -116,7 +79,7 @@ def cross_validate(cases: Cases, tree: Tree) -> CrossValidation | None:
     )
 
 
-def with_event(options: TreeOptions, cases: Cases, positive: int | None) -> TreeOptions:
+def with_positive_named(options: TreeOptions, cases: Cases, positive: int | None) -> TreeOptions:
     """The options with the positive class named, so that a threshold is on the same risk in every fold."""
     if positive is None or options.risk_threshold is None:
         return options
@@ -125,19 +88,11 @@ def with_event(options: TreeOptions, cases: Cases, positive: int | None) -> Tree
 
 def accuracy_against_chance(cases: Cases, options: TreeOptions, folds: int = 5) -> AccuracyTest:
     """A tree's cross-validated accuracy, tested against that of always answering the commonest class."""
+    from scipy.special import bdtrc
+
     rows, right = len(cases), 0
     for test in folds_of(cases, folds, 0):
         nodes = learn(cases.take(others_than(cases, test)), options)
         right += int((descend(nodes, cases.values.take(test, axis=1)).labels() == cases.labels[test]).sum())
     chance = float(cases.totals.max() / rows)
-    return AccuracyTest(right / rows, chance, _binomial_tail(right, rows, chance) if chance < 1 else 1.0)
-
-
-def _binomial_tail(least: int, trials: int, chance: float) -> float:
-    """The chance of at least so many successes."""
-    hits = np.arange(trials + 1)
-    log_factorials: Floats = np.append(0, np.log(hits[1:]).cumsum())
-    ways = log_factorials[-1] - log_factorials - log_factorials[::-1]
-    return min(
-        1.0, float(np.exp(ways + hits * math.log(chance) + hits[::-1] * math.log1p(-chance))[least:].sum())
-    )
+    return AccuracyTest(right / rows, chance, float(bdtrc(right - 1, rows, chance)))

@@ -15,6 +15,8 @@ FIGURES = {
     "brier": Text("Brier score", "Brier 评分"),
 }
 ACCURACY, INTERVAL = Text("Accuracy", "准确率"), Text("95% CI", "95% 置信区间")
+CLASS, ROWS, IF = Text("Class", "类别"), Text("Rows", "样本数"), Text("If", "条件")
+TARGET, MODEL, VALIDATION = Text("Target", "目标变量"), Text("Model", "模型"), Text("Validation", "验证方式")
 _EARLIER = Text(
     "An earlier release made this result. Run it again to learn whether the tree beats chance.",
     "该结果由旧版本生成。重新运行即可得知决策树是否优于随机猜测。",
@@ -53,4 +55,4 @@ def conditions_text(conditions: Sequence[str]) -> Text:
 
 def conclusion_of(head: Mapping[str, Any]) -> Text:
     """The conclusion that a document's head, or a tree's summary, carries."""
-    return Text(head["conclusion"], head["conclusion_zh"]) if "conclusion" in head else _EARLIER
+    return Text.from_fields(head, "conclusion") if "conclusion" in head else _EARLIER

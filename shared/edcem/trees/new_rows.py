@@ -13,7 +13,8 @@ from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
 from edcem.tables.source import open_source
 from edcem.tables.table import Table
 from edcem.trees.cases import DATE, Cases
-from edcem.trees.identifiers import find_groups, kind_of
+from edcem.trees.groups import find_groups
+from edcem.trees.identifiers import kind_of
 from edcem.trees.labelling import positions_among
 from edcem.trees.nodes import FEATURE, refuse_too_many_probabilities
 from edcem.trees.options import ValidationOptions
@@ -49,10 +50,8 @@ def prepare_outcomes(
     if not (has_class := ~np.isnan(codes)).any():
         raise InputError.of("no-class", NO_CLASS, table.place(target))
     cases = _new_cases(table, model)
-    notes, labels = (
-        [*cases.notes, *notes_on_classless(has_class, model.target)],
-        codes[has_class].astype(np.int32),
-    )
+    notes = [*cases.notes, *notes_on_classless(has_class, model.target)]
+    labels = codes[has_class].astype(np.int32)
     ids = {options.group: table.values[-1]} if options.group else {}
     if not options.group:
         whole = read_with_problems(source, replace(request, others=True), layout)[0]

@@ -105,7 +105,7 @@ def measure(
     cases: Cases, predicted: Integers, risks: Floats, positive: int | None, z: float = Z
 ) -> Performance:
     """The figures of these predictions. `risks` is (rows, classes), for the `measured_classes`."""
-    classes, commonest = len(cases.classes), int(cases.totals.argmax())
+    commonest = int(cases.totals.argmax())
     by_class = tuple(
         _class_figures(cases.classes[label], cases.labels == label, predicted == label, column, cases.groups)
         for label, column in zip(measured_classes(cases, positive), risks.T, strict=True)
@@ -117,16 +117,21 @@ def measure(
     assert baseline is not None
     return Performance(
         len(cases),
-        None if cases.groups is None else cases.units,
+        cases.group_count,
         None if positive is None else cases.classes[positive],
         overall_auc([figures.auc for figures in by_class], cases, positive),
         accuracy,
         cases.classes[commonest],
         baseline,
-        np.bincount(cases.labels * classes + predicted, minlength=classes**2).reshape(classes, classes),
+        confusion_of(cases.labels, predicted, len(cases.classes)),
         by_class,
         z,
     )
+
+
+def confusion_of(actual: Codes, predicted: Integers, classes: int) -> Integers:
+    """How many rows there are of each (actual class, predicted class)."""
+    return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
 def overall_auc(areas: Sequence[Estimate | None], cases: Cases, positive: int | None) -> Estimate | None:

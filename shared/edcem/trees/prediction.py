@@ -72,7 +72,7 @@ class Prediction:
 
 
 def predict(model: Tree, cases: Cases) -> Prediction:
-    """`cases` comes from `prepare_new` with this model, or has the features that it was fitted to."""
+    """The prediction for cases from `prepare_new`, or with the features that the model was fitted to."""
     places = {feature.name: place for place, feature in enumerate(cases.features)}
     columns = [0] * len(model.features)
     for used in model.used:

@@ -20,7 +20,8 @@ from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
 from edcem.tables.source import open_source
 from edcem.tables.table import Table
 from edcem.trees.cases import DATE, Cases, Feature, Label
-from edcem.trees.identifiers import Kind, are_dates, find_groups, kind_of, may_be_id, names_a_case
+from edcem.trees.groups import find_groups
+from edcem.trees.identifiers import Kind, are_dates, kind_of, may_be_id, names_a_case
 from edcem.trees.nodes import MOST_CLASSES
 from edcem.trees.options import ColumnOptions
 from edcem.trees.text_columns import NO_CLASS, as_days, notes_on_classless
@@ -49,10 +50,8 @@ def prepare(source: Source, columns: ColumnOptions, layout: Layout = FIND_LAYOUT
     table, roles = _read_to_learn(open_source(source), columns, layout)
     has_class, names = ~np.isnan(table.values[0]), _column_names(table)
     _check_target(table, int(has_class.sum()))
-    notes, codes = (
-        [*table.notes, *notes_on_classless(has_class, names[0])],
-        table.values[0][has_class].astype(np.int32),
-    )
+    notes = [*table.notes, *notes_on_classless(has_class, names[0])]
+    codes = table.values[0][has_class].astype(np.int32)
     kept, ids = [], {}
     # Ties between features go to the earlier column, so the sheet's order must be kept.
     for field in sorted(range(1, len(names)), key=lambda field: table.origin.columns[field]):

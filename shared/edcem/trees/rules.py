@@ -74,7 +74,7 @@ class Rule:
 
 
 def rules_of(model: Tree) -> list[Rule]:
-    """In the order of the drawing's leaves."""
+    """The tree's rules, in the order of the drawing's leaves."""
     nodes, links, leaves, waiting = model.nodes, model.nodes.links.tolist(), [], [0]
     samples, labels = nodes.samples.tolist(), nodes.labels.tolist()
     while waiting:

@@ -36,6 +36,7 @@ _MOST_WITH_ZEROS = 1_000_000  # nodes × classes; a larger tree leaves out the c
 
 
 def write(model: Tree) -> dict[str, Any]:
+    """The content of the model's file."""
     used = set(model.used)
     options = model.written_options
     is_first = options.keys() == FIRST_OPTIONS and all(feature.unit != DATE for feature in model.features)
@@ -52,7 +53,7 @@ def write(model: Tree) -> dict[str, Any]:
 
 
 def as_json(model: Tree) -> bytes:
-    """Refuses a tree that could not be opened again."""
+    """The bytes of the model's file. Refuses a tree that could not be opened again."""
     content = orjson.dumps(write(model), option=orjson.OPT_APPEND_NEWLINE)
     if len(content) > MOST_JSON_VALUES:
         try:
@@ -98,6 +99,7 @@ def _write_nodes(model: Tree) -> list[dict[str, Any]]:
 
 
 def read(content: Any) -> tuple[str, tuple[Label, ...], tuple[Feature, ...], TreeOptions, Nodes]:
+    """The fields of the `Tree` in a file's content. Raises InputError if it is damaged."""
     _need(isinstance(content, Mapping) and content.get("format") == FORMAT, "format")
     if content.get("version") not in _VERSIONS:
         version = quoted(content.get("version"))

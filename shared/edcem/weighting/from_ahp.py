@@ -7,7 +7,7 @@ import numpy as np
 
 from edcem.arrays import Floats
 from edcem.formatting import fixed
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.problems import InputError, Note
 from edcem.weighting.ahp import FIRST_LEVEL, MOST_RATIO, Priorities, pooled, priorities, worst_judgement
 from edcem.weighting.criteria import Criteria, WeighedCriterion
@@ -24,7 +24,7 @@ _CONVENTION = Text(
     "CR = CI / RI，3、4、5、6、7……阶矩阵的 RI 依次取 0.52、0.89、1.11、1.25、1.35 等。",
 )
 _POOLED = Text("All experts, pooled", "全体专家汇总")
-_NOTHING = Text(
+_NO_ANSWERS = Text(
     "No pairwise judgements were found. Give matrices with the scheme's criteria across and down, or the "
     "filled-in questionnaires.",
     "没有找到两两比较的判断值。请提供以评价方案中的指标为行、列名称的判断矩阵，或已填写的问卷。",
@@ -35,7 +35,7 @@ def ahp_derivation(sheets: Sequence[ExpertSheet], criteria: Criteria, drop_incon
     """The pooled judgements' weights, with the consistency of each expert's matrix and of the pool."""
     judgements = read_comparisons(sheets, criteria)
     if not judgements:
-        raise InputError.of("no-judgements", _NOTHING)
+        raise InputError.of("no-judgements", _NO_ANSWERS)
     weights: dict[WeighedCriterion, float] = {}
     matrices, notes = [], []
     for parent in criteria.families:
@@ -97,9 +97,7 @@ def _inconsistent(matrix: dict[str, Any], used: bool) -> Note:
     group = quoted(matrix["group"]) if matrix["group"] else Text("the first level", "一级指标")
     first, second = quoted(worst["first"]), quoted(worst["second"])
     given, suggested = ratio_text(worst["given"]), ratio_text(worst["suggested"])
-    cell = (
-        Text(f" (cell {worst['cell']})", f"（单元格 {worst['cell']}）") if "cell" in worst else Text("", "")
-    )
+    cell = Text(f" (cell {worst['cell']})", f"（单元格 {worst['cell']}）") if "cell" in worst else NOTHING
     text = Text(
         f"The judgements of {who.en} on {group.en} are inconsistent: CR is {fixed(ratio, 3)}, "
         f"above {MOST_RATIO}. Most at fault is {first.en} against {second.en}{cell.en}: it is {given}, and "

@@ -29,7 +29,7 @@ _CONVENTION = Text(
     "德尔菲法：以最后一轮的重要性评分均值在同级指标中归一化作为权重；变异系数为样本标准差与均值之比，"
     "权威系数 Cr = (Ca + Cs) / 2，肯德尔协调系数 W 已作相同秩校正。",
 )
-_NOTHING = Text(
+_NO_ANSWERS = Text(
     "No ratings were found. Give a table with the scheme's criteria one way and the experts the other, or "
     "the filled-in questionnaires.",
     "没有找到评分。请提供以评价方案中的指标为一个方向、以专家为另一个方向的评分表，或已填写的问卷。",
@@ -41,7 +41,7 @@ def delphi_derivation(sheets: Sequence[ExpertSheet], criteria: Criteria, invited
     ballots = read_ballots(sheets, criteria)
     numbers = sorted({ballot.round for ballot in ballots if ballot.ratings})
     if not numbers:
-        raise InputError.of("no-judgements", _NOTHING)
+        raise InputError.of("no-judgements", _NO_ANSWERS)
     rounds = [
         _round(number, [one for one in ballots if one.round == number], criteria, invited)
         for number in numbers

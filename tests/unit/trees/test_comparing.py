@@ -12,8 +12,8 @@ from sklearn.svm import SVC
 from edcem import C45Classifier, InputError, compare_trees, fit_tree
 from edcem.trees import baselines
 from edcem.trees.cases import Cases
-from edcem.trees.cross_validation import folds_of, split_of
 from edcem.trees.example import TARGET, example_table
+from edcem.trees.holdout import folds_of, split_of
 from edcem.trees.options import CompareOptions
 from tests.unit.trees.random_tables import patients
 

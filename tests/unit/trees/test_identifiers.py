@@ -6,7 +6,7 @@ import pytest
 
 from edcem import C45Classifier, InputError, compare_trees, fit_tree, load_model
 from edcem.files import File
-from edcem.trees.cross_validation import folds_of, split_of
+from edcem.trees.holdout import folds_of, split_of
 from edcem.trees.options import ColumnOptions
 from edcem.trees.preparing import prepare
 

@@ -11,9 +11,10 @@ from sklearn.model_selection import cross_val_predict
 from edcem import C45Classifier, fit_tree
 from edcem.trees import cross_validation
 from edcem.trees.cases import Cases
-from edcem.trees.cross_validation import accuracy_against_chance, folds_of, others_than
+from edcem.trees.cross_validation import accuracy_against_chance
 from edcem.trees.estimates import auc, proportion
 from edcem.trees.fitting import fit
+from edcem.trees.holdout import folds_of, others_than
 from edcem.trees.options import TreeOptions
 from tests.unit.trees.random_tables import patients
 

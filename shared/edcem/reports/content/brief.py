@@ -9,7 +9,7 @@ from edcem.analysis.findings import StratumFindings
 from edcem.documents.document import Document
 from edcem.evaluation.totals import TIE
 from edcem.formatting import difference, percent
-from edcem.language import Text, listed, quoted
+from edcem.language import NOTHING, Text, listed, quoted
 from edcem.reports.content import assessors, changes, deciding_values, frame, methods, ranking
 from edcem.reports.content.gaps import what_filling_could_change
 from edcem.reports.content.notes import note_sentences
@@ -17,7 +17,7 @@ from edcem.reports.content.score_tables import ACROSS, dimension_table, points_t
 from edcem.reports.content.view import View
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Heading, Paragraph, ReportTable, Signatures
-from edcem.reports.wording import COMMA, NOTHING, SEMICOLON, bracketed, joined, shortened
+from edcem.reports.wording import COMMA, SEMICOLON, bracketed, joined, shortened
 from edcem.schemes.scales import ProportionalPoints
 
 _MOST_ITEMS, _MOST_NAMED, _MOST_DOUBTS, _MOST_CHANGES = 40, 3, 9, 4

@@ -6,13 +6,13 @@ from typing import Any
 from edcem.changes.wording import PARTS, PARTS_NOTE, cell_texts, rank_text, tier_text
 from edcem.documents.document import Document
 from edcem.documents.readable import HEADERS
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.problems import Note
 from edcem.reports.content import frame
 from edcem.reports.content.view import INDICATOR, MEDICINE, RANK, TIER, TOTAL
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Outline, Paragraph, ReportColumn, ReportTable
-from edcem.reports.wording import NOTHING, joined, shortened
+from edcem.reports.wording import joined, shortened
 
 TITLE = Text("Changes since the last run", "与上次评价的比较")
 _BEFORE, _NOW = Text("Before", "上次"), Text("Now", "本次")
@@ -24,7 +24,7 @@ def changes_outline(changes: Document, options: ReportOptions) -> Outline:
     facts = [
         (Text("Earlier model", "上次的模型指纹"), old["model"] or "—"),
         (Text("Later model", "本次的模型指纹"), new["model"] or "—"),
-        (Text("Software", "软件版本"), frame.SOFTWARE),
+        frame.SOFTWARE_FACT,
     ]
     subtitle = frame.subtitle(shortened(new["name"], 100), options)
     return Outline(options.language, options.title or TITLE, subtitle, facts, [*blocks(changes)], cover=False)
@@ -33,9 +33,7 @@ def changes_outline(changes: Document, options: ReportOptions) -> Outline:
 def summary(changes: Document) -> Text:
     """The changes in a few sentences, with any notes on them."""
     head = changes.head
-    return joined(
-        [Text(head["summary"], head["summary_zh"]), *(Note.from_dict(one).text for one in head["notes"])]
-    )
+    return joined([Text.from_fields(head, "summary"), *(Note.from_dict(one).text for one in head["notes"])])
 
 
 def blocks(changes: Document) -> Iterator[Block]:

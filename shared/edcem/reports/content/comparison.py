@@ -15,12 +15,22 @@ from edcem.reports.content.tree_performance import confusion_table
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Heading, Outline, Paragraph, ReportColumn, ReportTable
 from edcem.reports.wording import COMMA, joined, shortened
-from edcem.trees.figure_names import INTERVAL, conclusion_of, limits, printed, validation_name
+from edcem.trees.figure_names import (
+    CLASS,
+    INTERVAL,
+    MODEL,
+    ROWS,
+    TARGET,
+    VALIDATION,
+    conclusion_of,
+    limits,
+    printed,
+    validation_name,
+)
 from edcem.trees.options import TreeOptions
 
 Result = dict[str, Any]  # a row of the document
 
-_MODEL, _CLASS = Text("Model", "模型"), Text("Class", "类别")
 _ACCURACY = Text("Test accuracy", "测试集准确率")
 _CAUTIONS = (
     Text(
@@ -36,10 +46,11 @@ _CAUTIONS = (
 
 
 def comparison_outline(document: Document, options: ReportOptions) -> Outline:
+    """What the report of a comparison's document says."""
     head, results = document.head, document.records()
     for result in results:
         model = head["models"][result["model"]]
-        result["name"] = Text(model["name"], model["name_zh"])
+        result["name"] = Text.from_fields(model, "name")
     # Cross-validation comes last if it was run, and tests every row.
     main = [result for result in results if result["validation"] == results[-1]["validation"]]
     target, how, finding = quoted(head["target"]), _validation(main[0]), conclusion_of(head)
@@ -59,8 +70,8 @@ def comparison_outline(document: Document, options: ReportOptions) -> Outline:
         ReportTable(
             Text(f"Test rows by class ({how.en})", f"各类别的测试样本数（{how.zh}）"),
             [
-                ReportColumn(_CLASS, classes),
-                ReportColumn(Text("Rows", "样本数"), sizes, "whole"),
+                ReportColumn(CLASS, classes),
+                ReportColumn(ROWS, sizes, "whole"),
                 ReportColumn(Text("Share", "占比"), sizes / sizes.sum(), "share"),
             ],
             sheet=Text("Classes", "类别构成"),
@@ -77,8 +88,8 @@ def comparison_outline(document: Document, options: ReportOptions) -> Outline:
         *frame.cautions(_CAUTIONS, [Note.from_dict(note) for note in head["notes"]]),
     ]
     facts = [
-        (Text("Target", "目标变量"), shortened(head["target"], 100)),
-        (Text("Rows", "样本数"), f"{head['rows']:,}"),
+        (TARGET, shortened(head["target"], 100)),
+        (ROWS, f"{head['rows']:,}"),
         (Text("Seed", "随机种子"), str(head["seed"])),
     ]
     return Outline(
@@ -152,8 +163,8 @@ def _chart(results: Sequence[Result], figure: str, name: Text) -> Forest:
 
 def _accuracy(results: Sequence[Result]) -> ReportTable:
     columns = [
-        ReportColumn(Text("Validation", "验证方式"), list(map(_validation, results))),
-        ReportColumn(_MODEL, [result["name"] for result in results]),
+        ReportColumn(VALIDATION, list(map(_validation, results))),
+        ReportColumn(MODEL, [result["name"] for result in results]),
         ReportColumn(
             Text("Training accuracy", "训练集准确率"), [one["train_accuracy"] for one in results], "share"
         ),
@@ -187,9 +198,9 @@ def _by_class(results: Sequence[Result], tree: Result, classes: Sequence[str]) -
     yield ReportTable(
         Text("Sensitivity and specificity", "灵敏度与特异度"),
         [
-            ReportColumn(Text("Validation", "验证方式"), [_validation(result) for result, _ in cells]),
-            ReportColumn(_MODEL, [result["name"] for result, _ in cells]),
-            ReportColumn(_CLASS, [name for _, name in cells]),
+            ReportColumn(VALIDATION, [_validation(result) for result, _ in cells]),
+            ReportColumn(MODEL, [result["name"] for result, _ in cells]),
+            ReportColumn(CLASS, [name for _, name in cells]),
             ReportColumn(
                 Text("Sensitivity", "灵敏度"),
                 [result["sensitivity"][name] for result, name in cells],

@@ -8,12 +8,12 @@ from edcem.analysis.findings import StratumFindings
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.totals import TIE
 from edcem.formatting import out_of, points, signed
-from edcem.language import LANGUAGES, Text
+from edcem.language import LANGUAGES, NOTHING, Text
 from edcem.reports.content.gaps import FILLED, filled_indicators
 from edcem.reports.content.values import typed_values, with_unit_name
 from edcem.reports.content.view import INDICATOR, View
 from edcem.reports.outline import Block, Heading, Paragraph, ReportColumn, ReportTable
-from edcem.reports.wording import COLON, NOTHING, SEMICOLON, Words, bracketed, joined, said, shortened
+from edcem.reports.wording import COLON, SEMICOLON, Words, bracketed, joined, said, shortened
 
 _MOST_VALUES, _MOST_STRATA, _MOST_CHARACTERS = 6, 2, 70
 

@@ -8,7 +8,7 @@ from edcem.analysis.findings import Branch, StratumFindings
 from edcem.arrays import Integers
 from edcem.evaluation.totals import TIE, Hierarchy
 from edcem.formatting import out_of, score
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.reports.charts import GREY, MOST_BARS, MOST_SERIES, Axis, Bars, Radar, Series, coloured
 from edcem.reports.content.gaps import FILLED, filled_indicators
 from edcem.reports.content.score_tables import dimension_table, points_table
@@ -28,6 +28,7 @@ _MOST_SPOKES, _MOST_RINGS, _MOST_COMPARED, _MOST_INDICATORS = 12, 5, 6, 120
 
 
 def blocks(view: View) -> Iterator[Block]:
+    """The section on the scores by dimension; nothing if no item is ranked."""
     if not view.ranked:
         return
     shown = heaviest(view.dimensions, _MOST_SPOKES)
@@ -137,7 +138,7 @@ def _levels(view: View) -> Iterator[ReportTable]:
     for level in range(1, max(one.level for one in criteria) + 1):
         members = [one for one in criteria if one.level == level]
         title = Text(f"Level {level} scores", f"{chinese_numeral(level)}级指标得分")
-        yield _heat_map(view, title, members, view.rows(len(members)), Text("", ""))
+        yield _heat_map(view, title, members, view.rows(len(members)), NOTHING)
 
 
 def _indicator_maps(view: View) -> Iterator[ReportTable]:

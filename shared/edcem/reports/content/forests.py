@@ -8,12 +8,12 @@ import numpy as np
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.value_errors import ValueIntervals
 from edcem.formatting import fixed, percent
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.reports.charts import Axis, Forest
 from edcem.reports.content.values import with_unit_name
 from edcem.reports.content.view import View
 from edcem.reports.outline import Block, Heading, Paragraph
-from edcem.reports.wording import COLON, NOTHING, joined, shortened
+from edcem.reports.wording import COLON, joined, shortened
 from edcem.tables.cells.units import PERCENT
 
 _MOST_ROWS, _MOST_PLOTS = 40, 60

@@ -16,6 +16,7 @@ RESULTS = Heading(Text("Results", "评价结果"))
 CONCLUSION = Heading(Text("Conclusion", "结论"))
 METHODS = Heading(Text("Methods, for citing", "方法学描述（可引用）"), 2)
 SOFTWARE = f"edcem {__version__}"
+SOFTWARE_FACT = (Text("Software", "软件版本"), SOFTWARE)
 _MOST_NOTES = 30
 
 
@@ -37,11 +38,7 @@ def subtitle(kind: Words, options: ReportOptions) -> Words:
 def provenance(model: str | None, data: str) -> list[tuple[Text, Words]]:
     """The facts with which a result can be reproduced."""
     facts: list[tuple[Text, Words]] = [(Text("Model fingerprint", "模型指纹"), model)] if model else []
-    return [
-        *facts,
-        (Text("Data hash (SHA-256)", "数据哈希（SHA-256）"), data),
-        (Text("Software", "软件版本"), SOFTWARE),
-    ]
+    return [*facts, (Text("Data hash (SHA-256)", "数据哈希（SHA-256）"), data), SOFTWARE_FACT]
 
 
 def points(texts: Sequence[Words], most: int = _MOST_NOTES) -> Iterator[Paragraph]:

@@ -14,6 +14,7 @@ from edcem.reports.content import (
     forests,
     frame,
     methods,
+    model_appendix,
     process,
     ranking,
     reasons,
@@ -59,7 +60,7 @@ def blocks(view: View, options: ReportOptions, since: Document | None) -> list[B
         *_conclusion(view),
         *ranking.appendix(view),
         *values.appendix(view),
-        *process.appendix(view),
+        *model_appendix.blocks(view),
     ]
 
 

@@ -8,10 +8,10 @@ from edcem.analysis.findings import Branch
 from edcem.arrays import Integers, Mask
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.totals import TIE
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.reports.content.view import View
 from edcem.reports.outline import Paragraph
-from edcem.reports.wording import NOTHING, SEMICOLON, Words, bracketed, joined
+from edcem.reports.wording import SEMICOLON, Words, bracketed, joined
 from edcem.schemes.scheme import Indicator
 
 FILLED = Text("* marks a gap, or a score that rests on one.", "* 表示缺失值，或得分含缺失值的填补。")

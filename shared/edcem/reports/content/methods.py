@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from edcem.evaluation.result import Evaluation
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.reports.content.frame import SOFTWARE
 from edcem.reports.content.view import View
-from edcem.reports.wording import NOTHING, counted, joined
+from edcem.reports.wording import counted, joined
 from edcem.schemes.scales import ProportionalPoints, StraightScale
 from edcem.schemes.scheme import Scheme
 

@@ -1,4 +1,4 @@
-"""How the evaluation was done: the criteria, the simulations, and what the model learned."""
+"""How the evaluation was done: the criteria, their weights and scoring rules, and the simulations."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,19 +7,19 @@ from itertools import pairwise
 from edcem.analysis.findings import IndicatorFacts
 from edcem.evaluation.margins import as_typed
 from edcem.evaluation.value_text import shown
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.reports.content import frame, methods
 from edcem.reports.content.ranking import tier_rule
-from edcem.reports.content.view import FULL_MARKS, INDICATOR, SCORE, View
+from edcem.reports.content.view import FULL_MARKS, View
 from edcem.reports.content.weights import evidence_blocks
-from edcem.reports.outline import Block, Cell, Heading, Paragraph, ReportColumn, ReportTable
-from edcem.reports.wording import COMMA, NOTHING, SEMICOLON, Words, bracketed, joined, shortened
+from edcem.reports.outline import Block, Heading, Paragraph, ReportColumn, ReportTable
+from edcem.reports.wording import COMMA, SEMICOLON, Words, bracketed, joined, shortened
 from edcem.schemes.scales import Band, FixedPoints, LearnedScale, ProportionalPoints, StraightScale
 from edcem.schemes.scheme import Indicator, Veto
 from edcem.schemes.sources import Column, Merge, ValueSource
 from edcem.tables.cells.units import PERCENT
 
-_MOST_LABELS, _MOST_CENTRES = 12, {True: 600, False: 100_000}
+_MOST_LABELS = 12
 _OPERATIONS = {
     "max": Text("largest of", "取最大值"),
     "min": Text("smallest of", "取最小值"),
@@ -186,40 +186,3 @@ def _source(source: ValueSource, unit: str | None) -> Words:
         Text("gaps skipped", "跳过缺失值") if source.skip_missing else None,
     ]
     return bracketed(how, joined([sources, *extras], SEMICOLON))
-
-
-def appendix(view: View) -> Iterator[Block]:
-    """The centres, shares and scores that the model learned."""
-    model, most = view.result.model, _MOST_CENTRES[view.paged]
-    rows: list[tuple[Cell, ...]] = []
-    for stratum, curves in zip(model.strata, model.curves, strict=True):
-        for position, facts in enumerate(view.analysis.indicators):
-            part = curves.part(position)
-            learned = (
-                array[part][: most - len(rows)].tolist()
-                for array in (curves.centres, curves.shares, curves.scores)
-            )
-            labels = {number: label for label, number in reversed(facts.labels)}
-            for centre, share, score in zip(*learned, strict=True):
-                text = labels.get(centre) or shown(centre, facts.unit, 15 if facts.kind == "discrete" else 5)
-                rows.append((stratum, facts.name, text, share, score))
-    if not rows:
-        return
-    strata, names, centres, shares, scores = zip(*rows, strict=True)
-    count = sum(len(curves.centres) for curves in model.curves)
-    cut = Text(
-        f"Of {count:,} centres, the first {most:,} are shown. The saved model has all.",
-        f"共 {count:,} 个中心，仅列出前 {most:,} 个；全部见保存的模型文件。",
-    )
-    columns = [
-        *view.stratum_column(strata),
-        ReportColumn(INDICATOR, names),
-        ReportColumn(Text("Centre", "中心"), centres, "value"),
-        ReportColumn(Text("Share", "占比"), shares, "share"),
-        ReportColumn(SCORE, scores, "score"),
-    ]
-    yield Heading(Text("The scoring model", "评分模型"), kind="appendix")
-    title = Text("Centres, shares and scores", "各指标的中心、占比与得分")
-    yield ReportTable(
-        title, columns, cut if count > most else "", len(columns) - 3, Text("Model", "评分模型")
-    )

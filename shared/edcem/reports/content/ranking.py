@@ -6,11 +6,11 @@ import numpy as np
 
 from edcem.arrays import Integers
 from edcem.documents.readable import HEADERS
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.reports.charts import MOST_BARS, Axis, Bars, intervals
 from edcem.reports.content.view import MOST_IN_BODY, RANK, View
 from edcem.reports.outline import MOST_PRINTED_ROWS, Block, Heading, Paragraph, ReportColumn, ReportTable
-from edcem.reports.wording import COLON, COMMA, NOTHING, Words, bracketed, joined, shortened
+from edcem.reports.wording import COLON, COMMA, Words, bracketed, joined, shortened
 from edcem.schemes.scheme import Tier
 
 TITLE = Text("Ranking", "综合排名")
@@ -61,6 +61,7 @@ def tier_rule(tier: Tier) -> Words:
 
 
 def blocks(view: View) -> Iterator[Block]:
+    """The section with the ranking."""
     yield Heading(TITLE, 2)
     if not view.ranked:
         yield Paragraph(view.analysis.conclusion)
@@ -101,6 +102,7 @@ def blocks(view: View) -> Iterator[Block]:
 
 
 def appendix(view: View) -> Iterator[Block]:
+    """The whole ranking, where the body of a printed report shows only its top."""
     if view.paged and view.ranked > MOST_IN_BODY:
         items, title = view.best(MOST_PRINTED_ROWS), Text("The ranking in full", "完整排名")
         yield Heading(title if len(items) == view.ranked else TITLE, kind="appendix")

@@ -11,7 +11,7 @@ from edcem.reports.content.view import INDICATOR, WEIGHT, View
 from edcem.reports.outline import Block, Heading, Paragraph, ReportColumn, ReportTable
 from edcem.reports.wording import COLON, COMMA, joined
 
-_MOST_EXPLAINED = {True: 15, False: 2000}
+_MOST_EXPLAINED, _MOST_EXPLAINED_ON_PAPER = 2000, 15
 _MOST_PAIRS = 30
 _ADVICE = {
     "no-separation": Text(
@@ -25,6 +25,7 @@ _ADVICE = {
 
 
 def blocks(view: View) -> Iterator[Block]:
+    """The sections on the reasons for the ranks, and on what separates the items."""
     if not view.ranked:
         return
     if found := [*_explanations(view), *_thirds(view)]:
@@ -46,7 +47,7 @@ def _explanations(view: View) -> Iterator[Block]:
     for stratum, best in view.leaders(2):
         if len(best) == 2:
             yield Paragraph(view.placed(analysis.compare(*(result.ids[item] for item in best)).text, stratum))
-    items = view.best(_MOST_EXPLAINED[view.paged])
+    items = view.best(_MOST_EXPLAINED_ON_PAPER if view.paged else _MOST_EXPLAINED)
     found: list[Account] = []
     for stratum_items in find_strata(result):
         if len(own := items[view.stratum[items] == stratum_items.code]):

@@ -13,10 +13,11 @@ from edcem.reports.outline import Block, Heading, Paragraph, ReportColumn, Repor
 from edcem.reports.wording import Words, joined
 
 _MOST_ROWS = 20
-_MOST_PAIRED = {True: 6, False: 50}
+_MOST_PAIRED, _MOST_PAIRED_ON_PAPER = 50, 6
 
 
 def blocks(view: View) -> Iterator[Block]:
+    """The sections on robustness and on other methods, as far as they were run."""
     if all(stratum.ranked < 2 for stratum in view.featured):
         return
     learned = not view.result.scheme.all_points
@@ -58,7 +59,7 @@ def _by_doubt(view: View) -> Iterator[ReportTable]:
 
 
 def _pairs(view: View) -> Iterator[ReportTable]:
-    for stratum, best in view.leaders(_MOST_PAIRED[view.paged]):
+    for stratum, best in view.leaders(_MOST_PAIRED_ON_PAPER if view.paged else _MOST_PAIRED):
         if stratum.pairs and "together" in stratum.pairs.chances:
             # Among items that tie, the analysis has an order of its own.
             items = np.array([view.analysis.position(name) for name in stratum.pairs.items[: len(best)]])

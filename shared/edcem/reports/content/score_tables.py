@@ -8,7 +8,7 @@ import numpy as np
 from edcem.analysis.findings import Branch
 from edcem.arrays import Integers
 from edcem.formatting import out_of, percent
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.reports.content.gaps import FILLED, filled_criteria
 from edcem.reports.content.ranking import INTERVAL
 from edcem.reports.content.view import (
@@ -20,9 +20,9 @@ from edcem.reports.content.view import (
     criteria_note,
     heaviest,
 )
-from edcem.reports.drawing.text import text_width
 from edcem.reports.outline import Cell, ReportColumn, ReportTable
-from edcem.reports.wording import COLON, NOTHING, SEMICOLON, Words, joined, shortened
+from edcem.reports.text_width import text_width
+from edcem.reports.wording import COLON, SEMICOLON, Words, joined, shortened
 
 ACROSS = 10  # medicines side by side on a page
 _MOST_DIMENSIONS = 7

@@ -13,7 +13,6 @@ from edcem.reports.charts import MOST_BARS, Axis, Bars, coloured
 from edcem.reports.content import frame
 from edcem.reports.content.tree_methods import growing, labelling_by, measuring, rows_used, rule_text
 from edcem.reports.content.tree_performance import (
-    ROWS,
     characteristics_table,
     figures_table,
     performance_blocks,
@@ -22,7 +21,16 @@ from edcem.reports.content.tree_performance import (
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Heading, Outline, Paragraph, ReportColumn, ReportTable, TreeFigure
 from edcem.reports.wording import joined, shortened
-from edcem.trees.figure_names import ACCURACY, INTERVAL, conclusion_of, limits, validation_name
+from edcem.trees.figure_names import (
+    ACCURACY,
+    IF,
+    INTERVAL,
+    ROWS,
+    TARGET,
+    conclusion_of,
+    limits,
+    validation_name,
+)
 from edcem.trees.model import TreeModel
 
 _MOST_RULES = {"docx": 300, "html": 300, "xlsx": 50_000}
@@ -42,13 +50,13 @@ _READING = Text(
 )
 _DRAWING = Text(
     "Brackets hold the rows of each class, in the order of the key. Of a large tree only the nodes with the "
-    "most "
-    'rows are drawn, and the rest are marked "not drawn".',
+    'most rows are drawn, and the rest are marked "not drawn".',
     "方括号内为各类别的样本数，顺序同图例。树较大时只画出样本最多的节点，其余标为“未画出”。",
 )
 
 
 def tree_outline(document: Document, options: ReportOptions) -> Outline:
+    """What the report of a tree's document says."""
     head, model = document.head, TreeModel.from_document(document)
     summary, tested = head["summary"], head["cross_validation"]
     target, rows, finding = quoted(model.target), summary["rows"], conclusion_of(summary)
@@ -81,7 +89,7 @@ def tree_outline(document: Document, options: ReportOptions) -> Outline:
         Paragraph(finding),
         *frame.cautions([_INTERNAL, _NOT_CAUSES], [Note.from_dict(note) for note in head["notes"]]),
     ]
-    facts = [(Text("Target", "目标变量"), shortened(model.target, 100)), (ROWS, f"{rows:,}")]
+    facts = [(TARGET, shortened(model.target, 100)), (ROWS, f"{rows:,}")]
     return Outline(
         options.language,
         options.title or name,
@@ -147,7 +155,7 @@ def _rules(document: Document, model: TreeModel, most: int) -> Iterator[Block]:
     share = ACCURACY if positive is None else Text(f"Risk of {label.en}", f"{label.zh}的风险")
     columns = [
         ReportColumn(Text("No.", "序号"), np.arange(1, len(rules) + 1), "whole"),
-        ReportColumn(Text("If", "条件"), [rule_text(rule["conditions"]) for rule in rules]),
+        ReportColumn(IF, [rule_text(rule["conditions"]) for rule in rules]),
         ReportColumn(Text("Then", "判为"), [str(rule["label"]) for rule in rules]),
         ReportColumn(ROWS, [round(rule["support"], 2) for rule in rules], "value"),
         ReportColumn(share, [rule["risk"] for rule in rules], "share"),

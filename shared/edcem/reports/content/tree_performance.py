@@ -10,12 +10,11 @@ from edcem.language import Text, quoted
 from edcem.reports.charts import COLOURS, GREY, INK, Axis, Curve, Forest, Plot
 from edcem.reports.outline import Block, Heading, ReportColumn, ReportTable
 from edcem.reports.wording import Words, shortened
-from edcem.trees.figure_names import ACCURACY, FIGURES, INTERVAL, limits, printed, with_limits
+from edcem.trees.figure_names import ACCURACY, CLASS, FIGURES, INTERVAL, ROWS, limits, printed, with_limits
 from edcem.trees.performance import FEW_IN_CLASS, RISK_THRESHOLDS
 
 Figures = Mapping[str, Any]  # a Performance as JSON, or one of its classes
 
-CLASS, ROWS = Text("Class", "类别"), Text("Rows", "样本数")
 _MOST_CURVES = 6
 _MOST_VARIABLES = 300
 _UNIT = np.array([0.0, 1.0])
@@ -217,14 +216,5 @@ def risk_chart(
         "The bars are 95% intervals, and the vertical line is the risk of all the rows.",
         "横线为 95% 置信区间，竖线为全部样本的风险。",
     )
-    return Forest(
-        title,
-        labels,
-        values,
-        lows,
-        highs,
-        _share_axis(Text("Risk", "风险"), highs.max()),
-        texts,
-        note,
-        overall,
-    )
+    axis = _share_axis(Text("Risk", "风险"), highs.max())
+    return Forest(title, labels, values, lows, highs, axis, texts, note, overall)

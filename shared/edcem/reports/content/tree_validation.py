@@ -12,7 +12,6 @@ from edcem.reports.charts import MOST_BARS
 from edcem.reports.content import frame
 from edcem.reports.content.tree_methods import labelling_by, measuring, rows_used, rule_text
 from edcem.reports.content.tree_performance import (
-    ROWS,
     characteristics_table,
     figures_table,
     performance_blocks,
@@ -21,7 +20,7 @@ from edcem.reports.content.tree_performance import (
 from edcem.reports.options import ReportOptions
 from edcem.reports.outline import Block, Heading, Outline, Paragraph, ReportColumn, ReportTable
 from edcem.reports.wording import joined, shortened
-from edcem.trees.figure_names import INTERVAL, conclusion_of, limits
+from edcem.trees.figure_names import IF, INTERVAL, ROWS, TARGET, conclusion_of, limits
 
 _SOURCE = Text("validation rows", "验证集")
 _CAUTIONS = (
@@ -37,6 +36,7 @@ _CAUTIONS = (
 
 
 def validation_outline(document: Document, options: ReportOptions) -> Outline:
+    """What the report of a validation's document says."""
     head = document.head
     target, finding, rows = quoted(head["model"]["target"]), conclusion_of(head), head["rows"]
     aim = Text(
@@ -65,7 +65,7 @@ def validation_outline(document: Document, options: ReportOptions) -> Outline:
         Paragraph(finding),
         *frame.cautions(_CAUTIONS, [Note.from_dict(note) for note in head["notes"]]),
     ]
-    facts = [(Text("Target", "目标变量"), shortened(head["model"]["target"], 100)), (ROWS, f"{rows:,}")]
+    facts = [(TARGET, shortened(head["model"]["target"], 100)), (ROWS, f"{rows:,}")]
     return Outline(
         options.language,
         options.title or Text(f"Validation of a tree for {target.en}", f"{target.zh}决策树的验证"),
@@ -83,7 +83,7 @@ def _leaves(head: Mapping[str, Any]) -> Iterator[Block]:
         Text("Predicted and observed risk", "预测风险与实际风险"),
         [
             ReportColumn(Text("No.", "序号"), np.arange(1, len(leaves) + 1), "whole"),
-            ReportColumn(Text("If", "条件"), [rule_text(leaf["conditions"]) for leaf in leaves]),
+            ReportColumn(IF, [rule_text(leaf["conditions"]) for leaf in leaves]),
             ReportColumn(ROWS, [leaf["rows"] for leaf in leaves], "whole"),
             ReportColumn(Text("Predicted", "预测风险"), [leaf["predicted"] for leaf in leaves], "share"),
             ReportColumn(Text("Observed", "实际风险"), [leaf["observed"] for leaf in leaves], "share"),

@@ -26,6 +26,7 @@ _CONTRIBUTION, _GAP = Text("Contribution", "贡献"), Text("gap", "缺失")
 
 
 def appendix(view: View) -> Iterator[Block]:
+    """A table for each medicine on paper; in a workbook, sheets with a row for each."""
     yield Heading(Text("The value behind every score", "原始数据与得分明细"), kind="appendix")
     yield from _by_medicine(view) if view.paged else _sheets(view)
 

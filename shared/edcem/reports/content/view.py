@@ -15,9 +15,9 @@ from edcem.documents.readable import HEADERS, standing_text
 from edcem.evaluation.notes import within_stratum
 from edcem.evaluation.result import MOST_ON_GAPS, Evaluation
 from edcem.evaluation.totals import Hierarchy
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.reports.outline import IN_CSV, IN_WORKBOOK, ReportColumn
-from edcem.reports.wording import NOTHING, Style, Words, bracketed, printer, shortened
+from edcem.reports.wording import Style, Words, bracketed, printer, shortened
 
 MOST_IN_BODY = 60  # rows of a table of items, on paper
 MOST_SHEET_CELLS = 500_000

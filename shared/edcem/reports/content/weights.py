@@ -6,7 +6,7 @@ from typing import Any
 
 from edcem.documents.document import Document
 from edcem.formatting import p_value
-from edcem.language import Text, listed
+from edcem.language import NOTHING, Text, listed
 from edcem.problems import InputError, Note
 from edcem.reports.content import frame
 from edcem.reports.options import ReportOptions
@@ -51,7 +51,7 @@ def weights_outline(document: Document, options: ReportOptions) -> Outline:
             "这些权重保存时未附带计算依据，请重新求权重后再生成报告。",
         )
         raise InputError.of("no-evidence", text)
-    blocks: list[Block] = list(frame.purpose(options, Text("", ""))) if options.purpose else []
+    blocks: list[Block] = list(frame.purpose(options, NOTHING)) if options.purpose else []
     blocks += [Heading(Text("Method", "方法")), *_method(evidence)]
     blocks += [Heading(Text("Weights", "权重")), _weights_table(evidence.criteria)]
     if evidence.rounds or evidence.matrices:
@@ -61,15 +61,8 @@ def weights_outline(document: Document, options: ReportOptions) -> Outline:
     if notes := [Note.from_dict(note).text for note in head["notes"] if note["code"] != "unjudged"]:
         blocks += [Heading(Text("Notes", "注意事项")), *(Paragraph(text, "point") for text in notes)]
     title = options.title or Text("Weights of the criteria", "指标权重的确定")
-    facts: list[tuple[Text, Words]] = [(Text("Software", "软件版本"), frame.SOFTWARE)]
-    return Outline(
-        options.language,
-        title,
-        frame.subtitle(head["scheme"].get("name", ""), options),
-        facts,
-        blocks,
-        cover=False,
-    )
+    subtitle = frame.subtitle(head["scheme"].get("name", ""), options)
+    return Outline(options.language, title, subtitle, [frame.SOFTWARE_FACT], blocks, cover=False)
 
 
 def _method(evidence: WeightEvidence) -> Iterator[Block]:

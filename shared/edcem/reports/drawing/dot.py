@@ -8,6 +8,7 @@ from edcem.trees.model import TreeModel
 
 
 def tree_dot(model: TreeModel, language: Language | None = None) -> str:
+    """The tree as DOT text."""
     language = language or current_language()
     numbers = {box: number for number, box in enumerate(boxes_of(model, language, len(model.nodes)))}
     classes = ", ".join(wrapped(str(label), TEXT_SIZE, 1)[0] for label in model.classes[:30])

@@ -15,9 +15,9 @@ from edcem.reports.drawing.text import (
     Box,
     boxes_of,
     key_of,
-    text_width,
     wrapped,
 )
+from edcem.reports.text_width import text_width
 from edcem.trees.model import TreeModel
 
 MOST_NODES = 1000
@@ -29,7 +29,7 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class PlacedText:
     text: str
     x: float
     y: float  # the baseline
@@ -54,21 +54,21 @@ class Drawing:
     height: int
     sideways: bool
     boxes: list[Box]
-    key_words: list[Words]
+    key_words: list[PlacedText]
     key_patches: list[Patch]
 
-    def words(self, box: Box) -> list[Words]:
+    def words(self, box: Box) -> list[PlacedText]:
         """The box's own lines, then its branch's."""
         middle, y, words = box.x + box.width / 2, box.y + 1, []
         for position, line in enumerate([*box.title, *box.details]):
             y += _TITLE_LINE if position < len(box.title) else _LINE
-            words.append(Words(line, middle, y, is_title=position < len(box.title)))
+            words.append(PlacedText(line, middle, y, is_title=position < len(box.title)))
         for position, line in enumerate(box.branch):
             above = (len(box.branch) - 1 - position) * _LINE
             if self.sideways:
-                words.append(Words(line, box.x - 5, box.y + box.height / 2 - 5 - above, "end"))
+                words.append(PlacedText(line, box.x - 5, box.y + box.height / 2 - 5 - above, "end"))
             else:
-                words.append(Words(line, middle, box.y - 11 - above))
+                words.append(PlacedText(line, middle, box.y - 11 - above))
         return words
 
     def lines(self, box: Box) -> list[list[Point]]:
@@ -97,6 +97,7 @@ class Drawing:
 
 
 def lay_out(model: TreeModel, language: Language, most_nodes: int = MOST_NODES) -> Drawing:
+    """The tree's boxes and key, each in its place."""
     boxes = boxes_of(model, language, most_nodes)
     levels = [boxes[:1]]
     while below := [child for box in levels[-1] for child in box.children]:
@@ -111,7 +112,7 @@ def lay_out(model: TreeModel, language: Language, most_nodes: int = MOST_NODES) 
 
 
 def _place(levels: list[list[Box]], sideways: bool) -> Point:
-    """Sizes and places every box. Answers the width and height of them all."""
+    """The width and height of all the boxes, once this has sized and placed each."""
     along = float(_MARGIN)
     for level in levels:
         for box in level:
@@ -175,9 +176,9 @@ def _label_width(box: Box) -> int:
 
 def _key(
     model: TreeModel, language: Language, y: float, room: float
-) -> tuple[list[Words], list[Patch], float]:
+) -> tuple[list[PlacedText], list[Patch], float]:
     """The classes, in the order of a box's counts, and the width that they take."""
-    words, patches = [Words(key_of(model, language), _MARGIN, y, "start")], []
+    words, patches = [PlacedText(key_of(model, language), _MARGIN, y, "start")], []
     x = widest = _MARGIN + text_width(words[0].text, TEXT_SIZE) + _PADDING
     for label, name in enumerate(model.classes[: 5 * MOST_COUNTED]):
         (text,) = wrapped(str(name), TEXT_SIZE, 1)
@@ -185,6 +186,6 @@ def _key(
         if x + width > room:
             x, y = _MARGIN, y + _TITLE_LINE
         patches.append(Patch(label, x, y - _SWATCH + 1, _SWATCH, _SWATCH))
-        words.append(Words(text, x + _SWATCH + 4, y, "start"))
+        words.append(PlacedText(text, x + _SWATCH + 4, y, "start"))
         x, widest = x + width, max(widest, x + width)
     return words, patches, widest

@@ -2,14 +2,13 @@
 
 import colorsys
 import re
-import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 
 from edcem.formatting import fixed, percent
 from edcem.language import Language, Text
+from edcem.reports.text_width import text_width
 from edcem.trees.model import TreeModel
 from edcem.trees.nodes import CHILDREN, EPSILON, FEATURE, FIRST, NONE
 from edcem.trees.rules import Condition, condition_of
@@ -41,6 +40,7 @@ class Box:
 
 
 def colour_of(label: int) -> str:
+    """The colour of the class at this position."""
     if label < len(_COLOURS):
         return _COLOURS[label]
     channels = colorsys.hls_to_rgb(label * 0.382 % 1, (0.3, 0.62, 0.45)[label % 3], 0.55)
@@ -48,7 +48,7 @@ def colour_of(label: int) -> str:
 
 
 def boxes_of(model: TreeModel, language: Language, most_nodes: int) -> list[Box]:
-    """Parents first. Of a larger tree, the `most_nodes` nodes with the most rows."""
+    """The boxes, parents first. Of a larger tree, those of the `most_nodes` nodes with the most rows."""
     nodes = model.nodes
     shown = np.zeros(len(nodes), bool)
     shown[np.argsort(-nodes.samples, kind="stable")[:most_nodes]] = True
@@ -80,12 +80,8 @@ def key_of(model: TreeModel, language: Language) -> str:
     return Text(f"{target}:", f"{target}：").to(language)
 
 
-def text_width(text: str, size: float) -> float:
-    """At least as wide as the usual sans-serif fonts draw it, bold or not."""
-    return size * sum(map(_ems, text))
-
-
 def wrapped(text: str, size: float, most_lines: int = 3) -> list[str]:
+    """The text in lines that fit a box, cut short after `most_lines`."""
     text = _UNPRINTABLE.sub(" ", text[:500]).strip()
     lines = [""]
     for word in _PIECES.findall(text):
@@ -96,15 +92,6 @@ def wrapped(text: str, size: float, most_lines: int = 3) -> list[str]:
                 lines.append("")
             lines[-1] += piece
     return [line.rstrip() for line in lines]
-
-
-@cache
-def _ems(character: str) -> float:
-    if character.isascii():
-        if character in " .,:;/|!'()[]{}fijlrtI-":
-            return 0.38
-        return 1.0 if character in "MWmw@%" else 0.78 if character.isupper() or character in "&#" else 0.61
-    return 1.3 if ord(character) > 0xFFFF else 0.0 if unicodedata.combining(character) else 1.0
 
 
 def _box(model: TreeModel, node: int, parent: Box | None, language: Language) -> Box:

@@ -13,12 +13,13 @@ from edcem.documents.workbook import Workbook, Worksheet, cell_text, workbook_by
 from edcem.language import Text
 from edcem.reports.charts import INK
 from edcem.reports.drawing.layout import lay_out
-from edcem.reports.drawing.text import colour_of, text_width
+from edcem.reports.drawing.text import colour_of
 from edcem.reports.formats import office_charts
 from edcem.reports.formats.excel_tables import height_for, new_sheet, write_table
 from edcem.reports.formats.pages import note_of
 from edcem.reports.formats.templating import zipped
 from edcem.reports.outline import Figure, Heading, Outline, Paragraph, ReportTable, Signatures, TreeFigure
+from edcem.reports.text_width import text_width
 
 _ROW, _COLUMN = 20, 64  # pixels
 _TEXT_WIDTH, _FIGURE_COLUMNS, _ROWS_ON_PAGE = 100, 11, 52

@@ -11,10 +11,10 @@ import numpy as np
 from edcem.documents.workbook import Workbook, Worksheet, cell_text
 from edcem.language import Text
 from edcem.reports.charts import INK
-from edcem.reports.drawing.text import text_width
 from edcem.reports.formats.office_charts import NUMBER_FORMATS
 from edcem.reports.formats.pages import FILLED_SHADE, HEAT_SHADES, note_of
 from edcem.reports.outline import IN_CSV, Cell, Outline, ReportColumn, ReportTable
+from edcem.reports.text_width import text_width
 from edcem.reports.wording import printer
 
 _HEADER = 2  # under the caption and the note

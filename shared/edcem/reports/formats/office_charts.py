@@ -6,10 +6,10 @@ from edcem.documents.workbook import Worksheet, cell_text
 from edcem.formatting import score
 from edcem.language import Text
 from edcem.reports.charts import Bars, Chart, Forest, Plot, Radar, Series
-from edcem.reports.drawing.text import text_width
 from edcem.reports.formats.office_scatter import scatter_of
 from edcem.reports.formats.templating import rendered
 from edcem.reports.outline import Outline
+from edcem.reports.text_width import text_width
 
 NUMBER_FORMATS = {
     "whole": "0",

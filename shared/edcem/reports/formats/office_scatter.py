@@ -8,8 +8,8 @@ import numpy as np
 
 from edcem.arrays import Floats
 from edcem.reports.charts import GREY, INK, Axis, Forest, Plot
-from edcem.reports.drawing.text import text_width
 from edcem.reports.outline import Outline
+from edcem.reports.text_width import text_width
 
 _TOP, _BELOW, _ROW = 6, 38, 14  # points: above the plot, for the lower axis, and for a row of a forest
 _GAP = "\u2002"  # keeps a label clear of a mark on the end of the axis

@@ -10,8 +10,8 @@ import numpy as np
 
 from edcem.formatting import NO_NUMBER
 from edcem.language import Text
-from edcem.reports.drawing.text import text_width
 from edcem.reports.outline import IN_WORKBOOK, MOST_PRINTED_ROWS, Outline, ReportColumn, ReportTable
+from edcem.reports.text_width import text_width
 from edcem.reports.wording import Words, printer
 
 MOST_COLUMNS, MOST_CHARACTERS = 64, 1000

@@ -7,8 +7,8 @@ from html import escape
 import numpy as np
 
 from edcem.reports.charts import GREY, INK, Axis, Bars, Chart, Curve, Forest, Plot, Radar, Series
-from edcem.reports.drawing.text import text_width
 from edcem.reports.outline import Outline
+from edcem.reports.text_width import text_width
 from edcem.reports.wording import printer
 
 _WIDTH, _SIZE, _ROW, _BAR, _RADIUS, _MARGIN = 720, 12, 24, 15, 130, 6

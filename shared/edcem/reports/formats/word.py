@@ -7,11 +7,12 @@ from typing import Any
 from edcem.documents.workbook import Workbook, workbook_bytes
 from edcem.reports.charts import Chart
 from edcem.reports.drawing.layout import Drawing, lay_out
-from edcem.reports.drawing.text import TEXT_SIZE, TITLE_SIZE, colour_of, text_width
+from edcem.reports.drawing.text import TEXT_SIZE, TITLE_SIZE, colour_of
 from edcem.reports.formats import office_charts
 from edcem.reports.formats.pages import BLANKS, CONTENTS, note_of, panels
 from edcem.reports.formats.templating import rendered, zipped
 from edcem.reports.outline import Heading, Outline, TreeFigure
+from edcem.reports.text_width import text_width
 from edcem.reports.wording import shortened
 
 _PORTRAIT, _LANDSCAPE = (450, 545), (695, 370)  # the room for a drawing, in points

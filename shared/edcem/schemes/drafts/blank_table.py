@@ -6,7 +6,7 @@ from typing import Any
 
 from edcem.documents.workbook import Workbook, Worksheet
 from edcem.formatting import points
-from edcem.language import Language, Text, listed, quoted
+from edcem.language import NOTHING, Language, Text, listed, quoted
 from edcem.schemes import keys
 from edcem.schemes.scales import FixedPoints
 from edcem.schemes.scheme import Indicator, Scheme
@@ -149,7 +149,7 @@ def _for_column(
     )
     name = quoted(column.name)
     for key, header in companions.items():
-        hint = keys.SOURCE[key].help or Text("", "")
+        hint = keys.SOURCE[key].help or NOTHING
         yield NeededColumn(
             header, "companion", Text(f"For {name.en}:", f"{name.zh}：") + hint, indicator.name
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from edcem.formatting import points
-from edcem.language import Text, listed
+from edcem.language import NOTHING, Text, listed
 from edcem.problems import InputError, Note, Problem
 from edcem.schemes.draft import UNCONFIRMED, Draft, Fields, leaves
 from edcem.schemes.drafts.column_profiles import EVERY_COLUMN, Profile, profiles_of
@@ -163,7 +163,7 @@ def _remark(profile: Profile) -> Text:
     if profile.type == "yes-no":
         return Text("Yes or no. If yes is better, choose higher.", "“是/否”数据；“是”更好则选“越高越好”。")
     if not len(profile.present):
-        return Text("", "")
+        return NOTHING
     scale, unit = (100 if profile.unit == PERCENT else 1), (profile.unit or "").strip("()")
     least, most = (f"{scale * value:.6g}" for value in (profile.present.min(), profile.present.max()))
     return Text(
@@ -172,7 +172,7 @@ def _remark(profile: Profile) -> Text:
 
 
 def _error_remark(keys: Fields) -> Text:
-    remark = _ERROR_REMARKS.get(keys.get("error", ""), Text("", ""))
+    remark = _ERROR_REMARKS.get(keys.get("error", ""), NOTHING)
     if "n" not in keys:
         return remark
     return remark + Text(

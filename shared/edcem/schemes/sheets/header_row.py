@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.problems import Place, Problem
 from edcem.schemes.sheets.notation import amount
 from edcem.schemes.sheets.vocabulary import (
@@ -154,7 +154,7 @@ def _unknown(written: str, cells: Sequence[str], numeric: bool) -> Text:
     """Why an unknown heading is refused; empty for prose. Numbers, or a near miss, were meant to count."""
     near = misspelt_heading(written, cells[:200], COLUMN_KEYS, _OF_THE_TREE)
     if not near and not numeric:
-        return Text("", "")
+        return NOTHING
     shown = quoted(written)
     text = Text(f"{shown.en} is not a known heading.", f"无法识别表头{shown.zh}。")
     if near:
