@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from edcem.tables.cells.units import PERCENT, PERCENT_IN_HEADER
 
 _WHOLES: dict[str | None, float] = {PERCENT: 1.0, PERCENT_IN_HEADER: 100.0}
 _NO_YES = Text("no", "否"), Text("yes", "是")
+_NOT_APPLICABLE = Text("not applicable", "不适用")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,20 +78,27 @@ class _Cells:
         scale = self.result.scheme.indicator_of(self.field).scale
         return isinstance(scale, FixedPoints) and bool(scale.several or self.result.scheme.assessor)
 
-    def labels_of(self, value: float) -> list[str]:
-        return [label for label, number in self.labels.items() if number == value]
+    @cached_property
+    def labels_by_number(self) -> dict[float, list[str]]:
+        return {
+            number: [one for one in self.labels if self.labels[one] == number]
+            for number in self.labels.values()
+        }
 
-    def text(self, at: int, *, exact: bool = False) -> Text | None:
-        """A cell in words; None for a gap. Labels that stand for one number cannot be told apart.
+    def texts(self, places: Integers, *, exact: bool = False) -> list[Text | None]:
+        """These cells in words; None for a gap. Labels that stand for one number cannot be told apart.
 
         An `exact` text tells apart what the usual one does not: more digits, or the full marks of points.
         """
-        if np.isnan(value := float(self.values[at])):
-            return Text("not applicable", "不适用") if self.inapplicable[at] else None
+        cells = zip(self.values[places].tolist(), self.inapplicable[places].tolist(), strict=True)
+        text = cache(partial(self._text, exact=exact))
+        return [text(value) if value == value else _NOT_APPLICABLE if void else None for value, void in cells]
+
+    def _text(self, value: float, *, exact: bool) -> Text:
         if self.result.prepared.observations.yes_no[self.field] and not self.labels and value in (0, 1):
             return _NO_YES[int(value)]
         digits = 4 if self.unit == PERCENT and not exact else 12  # a rate may come from counts
-        labels = [] if self.is_worked_out else self.labels_of(value)
+        labels = [] if self.is_worked_out else self.labels_by_number.get(value, [])
         text = " / ".join(labels) or shown(value, self.unit, digits)
         if self.full_marks and (exact or (self.labels and self.is_worked_out)):
             text = out_of(value, self.full_marks)
@@ -107,11 +115,14 @@ def compare_cells(old: Evaluation, new: Evaluation, before: Integers, after: Int
         was, now = _Cells(old, old_field, before), _Cells(new, new_field, after)
         name, read = new.scheme.columns[new_field][1].name, _in_old_terms(was, now)
         same = np.isclose(read, was.values, 1e-12, 0, equal_nan=True) & (was.inapplicable == now.inapplicable)
-        for at in np.flatnonzero(~same).tolist():
-            if (texts := (was.text(at), now.text(at)))[0] == texts[1]:
-                texts = was.text(at, exact=True), now.text(at, exact=True)
-            if texts[0] != texts[1]:
-                changes[at][name] = CellChange(name, *texts)
+        differing = np.flatnonzero(~same)
+        for at, earlier, later in zip(
+            differing.tolist(), was.texts(differing), now.texts(differing), strict=True
+        ):
+            if earlier == later:
+                (earlier,), (later,) = (cells.texts(np.array([at]), exact=True) for cells in (was, now))
+            if earlier != later:
+                changes[at][name] = CellChange(name, earlier, later)
         readable = ~same & ~np.isinf(read)
         values[old_field, readable], void[old_field, readable] = read[readable], now.inapplicable[readable]
         unmatched += [name] * bool(np.isinf(read).any())
@@ -151,7 +162,7 @@ def _in_old_terms(was: _Cells, now: _Cells) -> Floats:
         return np.where(np.isnan(read) & ~np.isnan(now.values), np.inf, read)
     numbers = was.labels
     for at, (old, new) in enumerate(zip(was.values.tolist(), now.values.tolist(), strict=True)):
-        if known := [numbers[label] for label in now.labels_of(new) if label in numbers]:
+        if known := [numbers[label] for label in now.labels_by_number.get(new, ()) if label in numbers]:
             read[at] = old if old in known else known[0]
         elif new == new and not (was.full_marks and now.full_marks):
             read[at] = np.inf

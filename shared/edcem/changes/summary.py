@@ -10,7 +10,7 @@ _MOST_NAMED = 2
 
 
 def summary(columns: Mapping[str, Sequence[Any]], classes: bool, reweighted: int) -> Text:
-    """`columns` are those of the changes. With `classes` there is no one leader."""
+    """The sentences for the `columns` of the changes. With `classes` there is no one leader."""
 
     def chosen(marks: Sequence[object]) -> list[str]:
         return [name for name, mark in zip(columns["id"], marks, strict=True) if mark]
