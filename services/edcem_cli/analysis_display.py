@@ -1,17 +1,15 @@
 """An analysis's document in the terminal: the whole ranking, or the items that were named."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from edcem.formatting import chance, fixed, out_of, percent, points, score, signed
 from edcem.language import Text, listed
-from edcem_cli.ranking import cutoffs_of, show_ranking
+from edcem_cli.ranking import Entry, cutoffs_of, show_ranking
 from edcem_cli.terminal import show, show_table
 
 if TYPE_CHECKING:
     from edcem.documents.document import Document
-
-Entry = Mapping[str, Any]
 
 _MOST_ITEMS = 50
 _MOST_STRATA = 10
@@ -61,7 +59,7 @@ def show_analysis(document: "Document") -> None:
 
 
 def _said(entry: Entry, key: str = "text") -> str:
-    return str(Text(entry[key], entry[f"{key}_zh"]))
+    return str(Text.from_fields(entry, key))
 
 
 def _times(draws: int) -> Text:

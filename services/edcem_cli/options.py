@@ -27,9 +27,8 @@ def option(*names: str, en: str, zh: str, **settings: Any) -> Callable[[Command]
     return click.option(*names, help=str(Text(en, zh)), **settings)
 
 
-tables_argument = click.argument(
-    "data", type=INPUT, nargs=-1, required=True
-)  # several: one for each assessor
+# Several are one for each assessor.
+tables_argument = click.argument("data", type=INPUT, nargs=-1, required=True)
 server_option = option(
     "--server",
     envvar="EDCEM_SERVER",
@@ -49,6 +48,9 @@ since_option = option(
     metavar="OLD.json",
     en="An earlier result. The report then says what has changed.",
     zh="此前保存的结果文件；报告中将列出与其相比的变化。",
+)
+file_option = option(
+    "-o", "--output", "path", type=OUTPUT, required=True, en="The file to write.", zh="要写入的文件。"
 )
 yes_option = option("--yes", is_flag=True, en="Do not ask first.", zh="不再询问。")
 

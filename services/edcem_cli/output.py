@@ -42,7 +42,7 @@ class Output:
         return ReportOptions(self.suffix, current_language(), **self.report_fields)
 
     def deliver(self, document: "Document", show: Callable[["Document"], None]) -> None:
-        """`show` prints the document as a table. A `special` file is left to `save`."""
+        """Write or print the document; as a table, by `show`. A `special` file is left to `save`."""
         if self.path and self.suffix in DOCUMENT_SUFFIXES:
             write_file(self.path, _chunks(document, self.suffix, bom=True))
             say_saved(self.path)
@@ -67,6 +67,7 @@ class Output:
         self.deliver(Document("list", {}, columns), lambda _: show_table(headers, map(row, listed)))
 
     def save(self, file: File) -> None:
+        """Write a report or a drawing to the file that -o names."""
         assert self.path
         file.save(self.path)
         say_saved(self.path)
@@ -83,7 +84,7 @@ def _chunks(document: "Document", form: str | None, *, bom: bool) -> Iterator[by
 
 
 def _stdout_is_a_file() -> bool:
-    """Excel needs a byte order mark in a file; a program at the end of a pipe is better off without one."""
+    """Whether stdout is a new file, in which Excel needs a byte order mark. A pipe is better without one."""
     try:
         return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode) and sys.stdout.buffer.tell() == 0
     except OSError:

@@ -11,6 +11,13 @@ from edcem.language import Text
 from edcem.problems import Note
 
 MOST_ROWS = 200
+STATUSES = {
+    "queued": Text("queued", "排队中"),
+    "running": Text("running", "运行中"),
+    "succeeded": Text("succeeded", "成功"),
+    "failed": Text("failed", "失败"),
+    "cancelled": Text("cancelled", "已取消"),
+}
 _NUMBER = re.compile(r"[-+<>]?[\d.,/]*[%*]?")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

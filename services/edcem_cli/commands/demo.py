@@ -166,7 +166,7 @@ def _heading(text: Text) -> None:
 
 
 def _save_new(file: File, folder: Path) -> None:
-    """A file of that name may be one that the user has edited since."""
+    """Save the file unless one of its name is there, which the user may have edited."""
     path = folder / file.name
     if path.exists():
         say(Text(f"Left {path} as it is.", f"{path} 已存在，未覆盖。"))

@@ -7,7 +7,7 @@ import click
 
 from edcem.language import Text
 from edcem.options import bad_option
-from edcem_cli.options import INPUT, OUTPUT, check_outputs, option, result_options
+from edcem_cli.options import INPUT, check_outputs, file_option, option, result_options
 from edcem_cli.output import Output, say_saved
 from edcem_cli.runner import with_client
 from edcem_cli.terminal import say, show
@@ -48,7 +48,7 @@ def list_(client: "Client", published: bool, batches: bool, output: Output) -> N
 
 @command.command(help=str(Text("Save a model as a file.", "将模型保存为文件。")))
 @click.argument("model", metavar="ID")
-@option("-o", "--output", "path", type=OUTPUT, required=True, en="The file to write.", zh="要写入的文件。")
+@file_option
 @with_client
 def download(client: "Client", model: str, path: Path) -> None:
     check_outputs()

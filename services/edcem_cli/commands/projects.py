@@ -14,11 +14,11 @@ from edcem_cli.analysis_display import show_analysis
 from edcem_cli.commands.compare import show_changes
 from edcem_cli.options import (
     INPUT,
-    OUTPUT,
     REPORTS,
     Command,
     check_outputs,
     confirm,
+    file_option,
     option,
     result_options,
     yes_option,
@@ -26,7 +26,7 @@ from edcem_cli.options import (
 from edcem_cli.output import Output, say_saved
 from edcem_cli.ranking import show_ranking
 from edcem_cli.runner import fields_of, project_id, with_client
-from edcem_cli.terminal import say, show
+from edcem_cli.terminal import STATUSES, say, show
 from edcem_cli.tree_tables import show_comparison, show_predictions, show_rules, show_validation
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _show_stored_analysis(document: "Document") -> None:
     if document.head.keys() >= {"rules", "explanations"}:
         show_analysis(document)
     else:
-        show(Text(f"{document.head['conclusion']}\n", f"{document.head['conclusion_zh']}\n"))
+        show(f"{Text.from_fields(document.head, 'conclusion')}\n")
         show_ranking(document)
 
 
@@ -59,13 +59,6 @@ _CHANGES = {
     "edits": "单元格修改",
     "layout": "表格布局",
     "options": "选项",
-}
-_STATUSES = {
-    "queued": "排队中",
-    "running": "运行中",
-    "succeeded": "成功",
-    "failed": "失败",
-    "cancelled": "已取消",
 }
 
 number_argument = click.argument("number", type=click.IntRange(1))
@@ -136,7 +129,7 @@ def show_(client: "Client", project: str, output: Output) -> None:
 
 
 def _run_row(run: "Run") -> tuple[object, ...]:
-    status = Text("final", "已定稿") if run.final else Text(run.status, _STATUSES[run.status])
+    status = Text("final", "已定稿") if run.final else STATUSES[run.status]
     changed = Text(", ".join(run.changed), "、".join(_CHANGES.get(name, name) for name in run.changed))
     return run.number, run.name or run.table, status, _local_time(run.created), run.holder, changed, run.id
 
@@ -213,7 +206,7 @@ def update(client: "Client", project: str, number: int, keep_model: bool, yes: b
 
 
 @_of_a_project("export", "Save a whole project as a zip.", "将整个项目导出为 zip 文件。")
-@option("-o", "--output", "path", type=OUTPUT, required=True, en="The file to write.", zh="要写入的文件。")
+@file_option
 def export(client: "Client", project: str, path: Path) -> None:
     check_outputs()
     client.export_project(project).save(path)

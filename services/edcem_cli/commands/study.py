@@ -11,10 +11,10 @@ from edcem.language import Text, quoted
 from edcem.tables.request import Layout
 from edcem_cli.options import (
     INPUT,
-    OUTPUT,
     REPORTS,
     check_outputs,
     confirm,
+    file_option,
     layout_options,
     option,
     result_options,
@@ -125,18 +125,15 @@ def list_(client: "Client", output: Output) -> None:
 
 
 @command.command(
-    help=str(Text("Save the scheme that every table must follow.", "保存各数据表须遵循的评价方案。"))
+    help=str(
+        Text(
+            "Save, as JSON, the scheme that every table must follow.",
+            "将各数据表须遵循的评价方案保存为 JSON。",
+        )
+    )
 )
 @study_argument
-@option(
-    "-o",
-    "--output",
-    "path",
-    type=OUTPUT,
-    required=True,
-    en="The JSON file to write.",
-    zh="要写入的 JSON 文件。",
-)
+@file_option
 @with_client
 def scheme(client: "Client", study: str, path: Path) -> None:
     check_outputs()

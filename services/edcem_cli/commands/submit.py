@@ -15,7 +15,7 @@ from edcem.tables.request import Layout
 from edcem_cli.options import INPUT, REPORTS, layout_options, option, project_option, server_option
 from edcem_cli.output import DOCUMENT_SUFFIXES, Output
 from edcem_cli.runner import fields_of, file_or_id, project_id
-from edcem_cli.terminal import MOST_ROWS, say, show_table
+from edcem_cli.terminal import MOST_ROWS, STATUSES, say, show_table
 
 if TYPE_CHECKING:
     from edcem.client import Outcome
@@ -104,12 +104,12 @@ def command(
             client, folder / JOURNAL, "report" if suffix in REPORTS else "evaluation", advance, **fields
         )
         for path, outcome in bulk.run(list(targets)):
-            rows[path] = _keep(path, outcome, targets[path])
-    return _sum_up([rows[path] for path in targets], folder, form, bulk.resumed)
+            rows[path] = _save_result(path, outcome, targets[path])
+    return _write_index([rows[path] for path in targets], folder, form, bulk.resumed)
 
 
 def _tables(given: Sequence[Path], scheme: Path | None) -> list[Path]:
-    """Not hidden files, nor the ~$ files that Excel keeps beside an open workbook, nor earlier results."""
+    """The tables to send: not hidden files, Excel's ~$ lock files, earlier results or the scheme."""
     tables = []
     for path in given:
         members = sorted(path.iterdir()) if path.is_dir() else [path]
@@ -124,7 +124,7 @@ def _tables(given: Sequence[Path], scheme: Path | None) -> list[Path]:
 
 
 def _targets(tables: Sequence[Path], folder: Path, suffix: str) -> dict[Path, Path]:
-    """Names that differ even where the file system ignores case."""
+    """Each table's result file. The names differ even where the file system ignores case."""
     taken, targets = {INDEX}, {}
     counts: dict[str, int] = {}
     for table in tables:
@@ -137,7 +137,7 @@ def _targets(tables: Sequence[Path], folder: Path, suffix: str) -> dict[Path, Pa
     return targets
 
 
-def _keep(path: Path, outcome: "Outcome", target: Path) -> dict[str, Any]:
+def _save_result(path: Path, outcome: "Outcome", target: Path) -> dict[str, Any]:
     from edcem.documents.writing import csv_chunks, json_chunks
 
     job, result = outcome.job, outcome.result
@@ -159,7 +159,7 @@ def _keep(path: Path, outcome: "Outcome", target: Path) -> dict[str, Any]:
     }
 
 
-def _sum_up(rows: list[dict[str, Any]], folder: Path, form: str | None, resumed: int) -> int:
+def _write_index(rows: list[dict[str, Any]], folder: Path, form: str | None, resumed: int) -> int:
     from edcem.documents.document import Document
     from edcem.documents.writing import csv_chunks
 
@@ -194,10 +194,9 @@ def _sum_up(rows: list[dict[str, Any]], folder: Path, form: str | None, resumed:
 
 def _show(summary: "Document") -> None:
     rows = summary.take(slice(MOST_ROWS)).records()
-    states = {"succeeded": "成功", "failed": "失败", "cancelled": "已取消"}
     show_table(
         [Text("File", "文件"), Text("Status", "状态"), Text("Result", "结果")],
-        [(row["file"], Text(row["status"], states[row["status"]]), row["result"]) for row in rows],
+        [(row["file"], STATUSES[row["status"]], row["result"]) for row in rows],
         len(summary),
     )
 

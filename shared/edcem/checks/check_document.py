@@ -30,7 +30,7 @@ _MOST_SKIPPED = 1000
 
 
 def check_document(found: Examination) -> Document:
-    """Of several assessors' tables, it lists the problems of all and shows the rows of the first."""
+    """The check's result. Of several assessors' tables, it has all problems but only the first's rows."""
     sheet, heading, table = found.reading.sheet, found.reading.heading, _first(found.reading)
     rows = table.origin.rows
     used = (sheet.cells[heading.rows.stop :] != EMPTY).any(axis=0)

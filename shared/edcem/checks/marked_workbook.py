@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from xlsxwriter.utility import xl_cell_to_rowcol as cell_position
+from xlsxwriter.utility import quote_sheetname
 
 from edcem.checks.examination import Examination
 from edcem.documents.workbook import Workbook, Worksheet, workbook_bytes, xml_safe
@@ -17,6 +17,7 @@ from edcem.schemes.sheets.styles import Styles, fit_to_page, put, width_for
 from edcem.tables.grid import Grid, read_grids
 from edcem.tables.limits import MOST_GRID_CELLS, too_large
 from edcem.tables.request import Source
+from edcem.tables.table import cell_position
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*[1-9])?")
 _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\]|^'|'$")
@@ -40,10 +41,7 @@ def marked_workbook(data: Source, found: Examination, language: Language) -> Fil
         }
         for grid in grids:
             _copy(book, sheets[grid.name], grid, marks[grid.name])
-        links = {
-            one: f"'{sheets[one.place.sheet].name.replace(chr(39), chr(39) * 2)}'!{one.place.cell}"
-            for one in markable
-        }
+        links = {one: f"{quote_sheetname(sheets[one.place.sheet].name)}!{one.place.cell}" for one in markable}
         _list(book, problems, found.total, links, language)
 
     name = data.name if isinstance(data, File) else data if isinstance(data, str | os.PathLike) else "table"
@@ -122,11 +120,10 @@ def _list(
     fit_to_page(sheet)
     sheet.set_column(0, 0, 54)
     sheet.set_column(1, 1, 100)
-    shown = Text(f" (the first {len(problems):,} are listed)", f"（仅列出前 {len(problems):,} 个）").to(
-        language
-    )
-    title = Text(f"Problems found: {total:,}", f"共发现 {total:,} 个问题").to(language)
-    put(sheet, 0, 0, title + shown * (total > len(problems)), styles.title)
+    title = Text(f"Problems found: {total:,}", f"共发现 {total:,} 个问题")
+    if total > len(problems):
+        title += Text(f"(the first {len(problems):,} are listed)", f"（仅列出前 {len(problems):,} 个）")
+    put(sheet, 0, 0, title.to(language), styles.title)
     for row, problem in enumerate(problems, 1):
         where = xml_safe(problem.place.describe().to(language))
         if problem in links:

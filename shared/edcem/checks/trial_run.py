@@ -30,7 +30,7 @@ class TrialRun:
 
 
 def trial_run(found: Examination) -> TrialRun:
-    """Margins need no direction or weight, so an unfinished scheme has them. Tiers need a finished one."""
+    """The margins, which need no direction or weight; and for a finished scheme, the tiers' counts."""
     prepared, rules = found.prepared, found.scheme.rules
     is_whole = not any(math.isnan(one.share) for one in found.scheme.weights)
     can_run = all(problem.code in ("unconfirmed", "missing-weight") for problem in found.scheme.problems)

@@ -1,8 +1,9 @@
 """One mapping in a scheme, read key by key. Faults are collected, so that all are reported together."""
 
 import math
+import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeVar
@@ -20,6 +21,13 @@ Built = TypeVar("Built")
 FLAGS = {"false": False, "true": True, "no": False, "yes": True}
 
 
+def nearest_path(path: str, known: Container[str]) -> str:
+    """The path if it is known, or else the nearest known one that holds it; "" if there is none."""
+    while path and path not in known:
+        path = re.sub(r"(^|[.\[])[^.\[]*$", "", path)
+    return path
+
+
 def is_percent(value: Any) -> bool:
     """Whether a value was typed with a percent sign."""
     return isinstance(value, str) and value.rstrip().endswith(("%", "％"))
@@ -35,7 +43,7 @@ class Entry:
 
     def build(self, holder: type[Built], **given: Any) -> Built:
         """The dataclass `holder`. Each field that is not `given` is read from the key of its name."""
-        names: tuple[str, ...] = vars(holder)["__match_args__"]
+        names: tuple[str, ...] = vars(holder)["__match_args__"]  # a dataclass's fields
         for name in names:
             if name not in given:
                 given[name] = self.value(name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from edcem.language import Text
-from edcem.schemes.words import Words
+from edcem.schemes.synonyms import Synonyms
 
 # header: a column's name, or a list of its groups and its name. labels: a list, best first.
 # share: a part of 1, or a percentage. label-numbers: {label: number}.
@@ -35,7 +35,7 @@ class Key:
     help: Text | None = None
     default: Any = None  # a value that equals it is not written
     required: bool = False
-    choices: Words | None = None
+    choices: Synonyms | None = None
     range: Range | None = None
     amount: bool = False  # a number in the unit of the indicator's column
     scales: tuple[str, ...] = ()  # the scales that it goes with, if not all
@@ -48,7 +48,7 @@ class Key:
 
     def to_dict(self) -> dict[str, Any]:
         """What the editor needs to draw this key's field."""
-        choices = self.choices or Words({})
+        choices = self.choices or Synonyms({})
         return {
             "name": self.name,
             "value": self.value,

@@ -8,7 +8,7 @@ from typing import Any
 
 from edcem.language import Text
 from edcem.schemes.key_types import POSITIVE, Key, Range, table
-from edcem.schemes.words import Words
+from edcem.schemes.synonyms import Synonyms
 
 MOST_CLUSTERS = 20
 MOST_FUZZIFIER = 10
@@ -30,7 +30,7 @@ _NOT_APPLICABLE = Key(
         'Under points, a cell that says "not applicable" earns the fewest points, or passes its weight on.',
         "固定分值指标填“不适用”时：计最低分，或将其权重转给同级指标。",
     ),
-    choices=Words({"zero": "zero|计最低分|0分|计 0 分|零分", "skip": "skip|不参评|跳过|权重转移"}),
+    choices=Synonyms({"zero": "zero|计最低分|0分|计 0 分|零分", "skip": "skip|不参评|跳过|权重转移"}),
     scales=_POINTS,
 )
 
@@ -75,7 +75,7 @@ SCHEME = table(
         "choice",
         "Curve|评分曲线|曲线",
         default="ridit",
-        choices=Words({"ridit": "ridit|ridit", "cumulative": "cumulative|累积|累计"}),
+        choices=Synonyms({"ridit": "ridit|ridit", "cumulative": "cumulative|累积|累计"}),
     ),
     Key(
         "within",
@@ -104,7 +104,7 @@ SCHEME = table(
             "标准：缺失值不影响评分曲线，微小差异按比例计分。原文：完全按论文的步骤。",
         ),
         default="standard",
-        choices=Words({"standard": "standard|标准|标准规则", "paper": "paper|原文|论文|原文规则"}),
+        choices=Synonyms({"standard": "standard|标准|标准规则", "paper": "paper|原文|论文|原文规则"}),
     ),
     Key(
         "assessor",
@@ -180,7 +180,7 @@ SOURCE = table(
             "mild; severe",
             "求和、平均、最大值、最小值、最优、最差或阈值计数；在“合并的列”中列出各列，如：轻度; 重度",
         ),
-        choices=Words(
+        choices=Synonyms(
             {
                 "sum": "sum|求和|和|合计|总和|相加|total",
                 "mean": "mean|平均|平均值|均值|取平均|average",
@@ -224,7 +224,7 @@ SOURCE = table(
             "How the cells give their error: 53/1643, 1.33 (1.06, 1.67), 12.3±4.1 or 3～4; none if exact.",
             "单元格给出误差的方式，如 53/1643、1.33 (1.06, 1.67)、12.3±4.1、3～4；价格等为“无误差”。",
         ),
-        choices=Words(
+        choices=Synonyms(
             {
                 "counts": "counts|例数比|例数|事件数/总数|频数",
                 "interval": "interval|置信区间|可信区间|区间|95%CI|ci",
@@ -255,7 +255,7 @@ INDICATOR = table(
             "Continuous for measurements such as a cost; discrete for grades, small counts and yes/no.",
             "费用、有效率等计量数据选“连续”；等级、少量计数和“是/否”选“离散”。",
         ),
-        choices=Words(
+        choices=Synonyms(
             {
                 "continuous": "continuous|连续|連續|连续型|连续性|连续变量|定量|定量指标|数值|数值型|计量|"
                 "quantitative|numeric",
@@ -272,7 +272,7 @@ INDICATOR = table(
             'Higher or lower is better; yes counts as 1 and no as 0. For labels, choose "as listed".',
             "“越高越好”或“越低越好”；“是”记为 1，“否”记为 0。填有等级的指标选“按等级顺序”。",
         ),
-        choices=Words(
+        choices=Synonyms(
             {
                 "higher": "higher|越高越好|正向|正|正向指标|正指标|正向型|越大越好|越多越好|高优|高优指标|"
                 "效益型|极大型|+|↑|是为好|higher is better|high|max|benefit|positive",
@@ -291,7 +291,7 @@ INDICATOR = table(
             "个别数值远大于其余数值时，可取对数。",
         ),
         default="none",
-        choices=Words({"none": "none|不变换|无", "log": "log|取对数|对数|ln"}),
+        choices=Synonyms({"none": "none|不变换|无", "log": "log|取对数|对数|ln"}),
         scales=("learned",),
     ),
     Key(
@@ -309,7 +309,7 @@ INDICATOR = table(
         "Gaps|缺失值|缺失值处理|缺失处理|missing",
         Text("Zero: a gap scores 0 and is not filled.", "“计 0 分”即缺失值不填补，得 0 分。"),
         default="fill",
-        choices=Words({"fill": "fill|填补|填充", "zero": "zero|计 0 分|0分|零分|计零分"}),
+        choices=Synonyms({"fill": "fill|填补|填充", "zero": "zero|计 0 分|0分|零分|计零分"}),
     ),
     Key(
         "bands",
@@ -401,7 +401,7 @@ INDICATOR = table(
         "choice",
         "Several labels|多项计分|多选",
         Text("A cell may list several labels, whose points add up.", "单元格可填多个等级，分值相加。"),
-        choices=Words({"sum": "sum|相加|求和|累加"}),
+        choices=Synonyms({"sum": "sum|相加|求和|累加"}),
         scales=("fixed",),
     ),
     _NOT_APPLICABLE,
@@ -417,7 +417,7 @@ VETO = table(
     Key("is", "labels", "Is|等于", default=()),
     Key("above", "number", "Above|高于", amount=True),
     Key("below", "number", "Below|低于", amount=True),
-    Key("unit", "choice", "Unit|单位", choices=Words({"%": "%|%"})),
+    Key("unit", "choice", "Unit|单位", choices=Synonyms({"%": "%|%"})),
     Key("reason", "text", "Reason|理由"),
 )
 TIER = table(

@@ -63,7 +63,10 @@ def scheme_from_json(text: str, version: int) -> Scheme:
 
 
 def draft_for(table: Source, scheme: SchemeSource | None, layout: Layout = FIND_LAYOUT) -> Draft | None:
-    """A sheet as papers print it names no id column, so that is then found in the table."""
+    """The scheme that is given, or else the workbook's own; None if there is neither.
+
+    A sheet as papers print it names no id column, so that is then found in the table.
+    """
     draft = _draft_beside(table) if scheme is None else load_draft(scheme)
     if draft is None or not draft.from_sheet or "id" in draft.fields:
         return draft
@@ -73,6 +76,7 @@ def draft_for(table: Source, scheme: SchemeSource | None, layout: Layout = FIND_
 
 
 def load_draft(source: SchemeSource) -> Draft:
+    """The scheme as it was written, which may be unfinished or faulty."""
     if isinstance(source, Scheme):
         return Draft(source.to_dict())
     if not isinstance(source, File | str | os.PathLike):

@@ -10,6 +10,7 @@ from edcem.schemes.entries import FLAGS
 from edcem.schemes.key_types import Key, Keys
 from edcem.schemes.parsing import SchemeError
 from edcem.schemes.weight_evidence import read_evidence
+from edcem.schemes.writing import plain_number
 
 _NUMBERS = ("number", "whole", "share", "numbers", "label-numbers")
 _LIST_DEPTHS = {"headers": 2, "header": 1, "labels": 1, "numbers": 1}
@@ -77,11 +78,9 @@ def _listed(value: Any, numeric: bool, depth: int) -> Any:
 def _text(value: Any) -> str:
     if isinstance(value, Mapping | list | tuple):
         raise _MisshapenError
-    return (
-        value.strip()
-        if isinstance(value, str)
-        else str("" if value is None else value).lower().removesuffix(".0")
-    )
+    if isinstance(value, str):
+        return value.strip()
+    return "" if value is None else str(value).lower().removesuffix(".0")
 
 
 def _number(value: Any) -> float | str:
@@ -90,10 +89,4 @@ def _number(value: Any) -> float | str:
         number = float(text.replace("_", " "))
     except ValueError:
         return text
-    return (
-        text
-        if not math.isfinite(number)
-        else int(number)
-        if number.is_integer() and abs(number) < 2**53
-        else number
-    )
+    return plain_number(number) if math.isfinite(number) else text

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from edcem.schemes.key_types import Key, Keys
+from edcem.tables.request import Header
 
 
 def written(keys: Keys, *holders: object, **given: Any) -> dict[str, Any]:
@@ -23,16 +24,22 @@ def written(keys: Keys, *holders: object, **given: Any) -> dict[str, Any]:
 
 def _plain_value(key: Key, value: Any) -> Any:
     if key.value == "header":
-        return _header(value)
+        return plain_header(value)
     if key.value == "headers":
-        return value[0][0] if len(value) == len(value[0]) == 1 else [_header(one) for one in value]
+        return value[0][0] if len(value) == len(value[0]) == 1 else [plain_header(one) for one in value]
     if key.value == "entries":
         return [member.to_dict() for member in value]
     return value.to_dict() if key.value == "evidence" else _plain(value)
 
 
-def _header(header: Any) -> Any:
+def plain_header(header: Header | str) -> str | list[str]:
+    """A header as a scheme writes it: a name, or a list of its groups and its name."""
     return header if isinstance(header, str) else header[0] if len(header) == 1 else list(header)
+
+
+def plain_number(number: float) -> float:
+    """The number, as an int if it is whole."""
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _plain(value: Any) -> Any:
@@ -40,4 +47,4 @@ def _plain(value: Any) -> Any:
         return [_plain(member) for member in value]
     if isinstance(value, Mapping):
         return {label: _plain(number) for label, number in value.items()}
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+    return plain_number(value) if isinstance(value, float) else value

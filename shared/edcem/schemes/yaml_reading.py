@@ -9,6 +9,7 @@ import yaml
 from edcem.files import File
 from edcem.language import Text, quoted
 from edcem.problems import InputError, Place
+from edcem.schemes.entries import nearest_path
 from edcem.tables.formats.encoding import decode
 from edcem.tables.limits import MOST_NESTING, too_large
 
@@ -80,9 +81,8 @@ def _pasted_mark(line: str, name: Text) -> Text | None:
 
 def line_of(path: str | None, lines: Mapping[str, int]) -> int | None:
     """The line of the path or, where that key is missing, of what should hold it."""
-    while path and path not in lines:
-        path = re.sub(r"(^|[.\[])[^.\[]*$", "", path)
-    return lines[path] if path else None
+    found = nearest_path(path or "", lines)
+    return lines[found] if found else None
 
 
 class _EventReader:

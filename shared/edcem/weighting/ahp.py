@@ -48,7 +48,7 @@ def priorities(matrix: Floats) -> Priorities:
 
 
 def random_index(size: int) -> float:
-    """Past Saaty's table, Alonso and Lamata's fit to the mean eigenvalue of random matrices."""
+    """The mean CI of random matrices of this size: Saaty's table, and past it Alonso and Lamata's fit."""
     return _RANDOM_INDEX[size - 1] if size <= len(_RANDOM_INDEX) else (1.7699 * size - 4.3513) / (size - 1)
 
 
@@ -59,7 +59,7 @@ def pooled(matrices: Sequence[Floats]) -> Floats:
 
 
 def worst_judgement(matrix: Floats) -> Misfit:
-    """The one that is furthest from the geometric mean of the ratios through each third criterion.
+    """The judgement that is furthest from the geometric mean of the ratios through each third criterion.
 
     Three criteria make one such triangle, whose sides are equally at fault: the one whose mending is
     nearest the middle of the scale is named.

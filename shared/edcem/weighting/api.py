@@ -124,14 +124,9 @@ def weights_document(
 
 
 def _draft(scheme: SchemeSource | None, data: "Source | None", layout: Layout) -> Draft:
-    draft = (
-        draft_for(data, scheme, layout)
-        if data is not None
-        else None
-        if scheme is None
-        else load_draft(scheme)
-    )
-    if draft is None:
+    if data is None and scheme is not None:
+        return load_draft(scheme)
+    if data is None or (draft := draft_for(data, scheme, layout)) is None:
         raise InputError([NO_SCHEME])
     return draft
 

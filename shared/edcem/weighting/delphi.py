@@ -1,9 +1,9 @@
 """The statistics of a Delphi round. `ratings` has the shape (experts, criteria)."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import chdtrc
 
 from edcem.arrays import Floats
 
@@ -40,11 +40,11 @@ def concordance(ratings: Floats) -> Concordance | None:
         return None
     w = 12 * float(((sums - sums.mean()) ** 2).sum()) / most
     chi_square = experts * (criteria - 1) * w
-    return Concordance(w, chi_square, criteria - 1, _chi_square_tail(chi_square, criteria - 1))
+    return Concordance(w, chi_square, criteria - 1, float(chdtrc(criteria - 1, chi_square)))
 
 
 def opinion(ratings: Floats, top: float) -> Opinion:
-    """`ratings` are those of one criterion, with NaN for each expert who gave none."""
+    """The statistics of one criterion's ratings, which have NaN for each expert who gave none."""
     given = ratings[~np.isnan(ratings)]
     mean = float(given.mean())
     deviation = float(given.std(ddof=1)) if len(given) > 1 else None
@@ -54,15 +54,3 @@ def opinion(ratings: Floats, top: float) -> Opinion:
         deviation / mean if mean and deviation is not None else None,
         float((given == top).mean()),
     )
-
-
-def _chi_square_tail(value: float, df: int) -> float:
-    """The finite series for a whole number of degrees of freedom."""
-    half, odd = value / 2, df % 2 / 2
-    if half <= 0:
-        return 1.0
-    terms = (
-        math.exp((step + odd) * math.log(half) - half - math.lgamma(step + odd + 1))
-        for step in range(df // 2)
-    )
-    return min(math.fsum(terms) + (math.erfc(math.sqrt(half)) if odd else 0), 1.0)

@@ -13,8 +13,9 @@ from edcem.weighting.ahp import FIRST_LEVEL, MOST_RATIO, Priorities, pooled, pri
 from edcem.weighting.criteria import Criteria, WeighedCriterion
 from edcem.weighting.derivation import Derivation
 from edcem.weighting.sheets.answers import ratio_text
-from edcem.weighting.sheets.comparisons import Judgements, read_comparisons
+from edcem.weighting.sheets.comparisons import read_comparisons
 from edcem.weighting.sheets.expert_sheets import ExpertSheet, unused_notes
+from edcem.weighting.sheets.judgements import Judgements
 
 _CONVENTION = Text(
     "AHP (Saaty 2008): the experts' judgements are pooled by their geometric mean, and the weights are the "

@@ -91,14 +91,8 @@ def combined(experts: Derivation, data: Derivation, criteria: Criteria, options:
         raise InputError.of("no-contrast", text)
     columns = {**experts.columns, "expert_share": by_experts, "data_share": by_data}
     convention = experts.convention + data.convention + how
-    return Derivation(
-        _summed_up(criteria, shares),
-        convention,
-        experts.head,
-        columns,
-        [*experts.notes, *data.notes],
-        experts.kept,
-    )
+    notes = [*experts.notes, *data.notes]
+    return Derivation(_summed_up(criteria, shares), convention, experts.head, columns, notes, experts.kept)
 
 
 def _summed_up(criteria: Criteria, shares: Floats) -> dict[WeighedCriterion, float]:

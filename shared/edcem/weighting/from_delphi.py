@@ -16,9 +16,10 @@ from edcem.weighting.criteria import Criteria, WeighedCriterion
 from edcem.weighting.delphi import Concordance, Opinion, concordance, opinion
 from edcem.weighting.derivation import Derivation
 from edcem.weighting.sheets.authority import coefficients
+from edcem.weighting.sheets.ballots import read_ballots, scale_of
 from edcem.weighting.sheets.expert_sheets import ExpertSheet, unused_notes
 from edcem.weighting.sheets.rating_scale import top_rating
-from edcem.weighting.sheets.ratings import Ballot, read_ballots, scale_of
+from edcem.weighting.sheets.ratings import Ballot
 
 MOST_VARIATION = 0.25
 LEAST_AUTHORITY = 0.7
@@ -46,8 +47,9 @@ def delphi_derivation(sheets: Sequence[ExpertSheet], criteria: Criteria, invited
         _round(number, [one for one in ballots if one.round == number], criteria, invited)
         for number in numbers
     ]
-    rated, ratings = _ratings([one for one in ballots if one.round == numbers[-1]], criteria)
-    opinions = _opinions([one for one in ballots if one.round == numbers[-1]], rated, ratings)
+    last = [one for one in ballots if one.round == numbers[-1]]
+    rated, ratings = _ratings(last, criteria)
+    opinions = _opinions(last, rated, ratings)
     partial = [parent for parent in criteria.families if any(one in opinions for one in parent.children)]
     if unrated := [one.name for parent in partial for one in parent.children if one not in opinions]:
         names = listed(unrated)
@@ -141,13 +143,11 @@ def _notes(
             f"专家意见的协调程度无统计学意义（{p_value(last['p'])}），建议再进行一轮咨询。",
         )
         yield Note("no-concordance", text)
-    if (last["authority"] or 1) < LEAST_AUTHORITY:
-        yield Note(
-            "low-authority",
-            Text(
-                f"The panel's authority is below {LEAST_AUTHORITY}.", f"专家权威系数低于 {LEAST_AUTHORITY}。"
-            ),
+    if last["authority"] is not None and last["authority"] < LEAST_AUTHORITY:
+        text = Text(
+            f"The panel's authority is below {LEAST_AUTHORITY}.", f"专家权威系数低于 {LEAST_AUTHORITY}。"
         )
+        yield Note("low-authority", text)
     if partial := int(np.isnan(ratings).any(axis=1).sum()):
         text = Text(
             f"Experts who left some criteria unrated ({partial}) count in the means, but not in Kendall's W.",

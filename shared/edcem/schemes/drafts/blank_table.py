@@ -10,12 +10,11 @@ from edcem.language import NOTHING, Language, Text, listed, quoted
 from edcem.schemes import keys
 from edcem.schemes.scales import FixedPoints
 from edcem.schemes.scheme import Indicator, Scheme
-from edcem.schemes.sheets.styles import Styles, offer, put, width_for
+from edcem.schemes.sheets.styles import LONGEST_RULE, Styles, fits_a_list, offer, put, width_for
 from edcem.schemes.sources import Column
 from edcem.tables.request import Header
 
 _ROWS = 500  # that have drop-down lists and hints
-_LONGEST_HINT = 255  # as in Excel
 _YES_NO = (Text("yes", "是"), Text("no", "否"))
 _EXAMPLES = {
     "counts": "53/1643",
@@ -67,7 +66,8 @@ def needed_columns(
 
     A model knows more of `scheme.columns`: their `units`, and the positions of those that held yes or no.
     """
-    heads = [("id", header) for header in scheme.id] + [
+    heads = [
+        *(("id", header) for header in scheme.id),
         ("assessor", scheme.assessor),
         ("within", scheme.within),
     ]
@@ -96,23 +96,17 @@ def add_blank_table(book: Workbook, columns: Sequence[NeededColumn], language: L
         header = " / ".join(column.header)
         put(sheet, 0, at, header, styles.optional if column.role == "source" else styles.heading)
         as_typed = column.role in ("id", "source") or column.has_error
-        sheet.set_column(
-            at,
-            at,
-            width_for([header], 18 if column.role == "id" else 10, 24),
-            styles.as_typed if as_typed else None,
-        )
-        _guide_entry(sheet, at, column, language)
+        width = width_for([header], 18 if column.role == "id" else 10, 24)
+        sheet.set_column(at, at, width, styles.as_typed if as_typed else None)
+        _add_hint(sheet, at, column, language)
     sheet.set_row(0, 32)
     sheet.freeze_panes(1, min(sum(column.role in ("id", "assessor") for column in columns), 3))
 
 
-def _guide_entry(sheet: Worksheet, at: int, column: NeededColumn, language: Language) -> None:
-    hint, rows = column.hint.to(language)[:_LONGEST_HINT], range(1, _ROWS + 1)
+def _add_hint(sheet: Worksheet, at: int, column: NeededColumn, language: Language) -> None:
+    hint, rows = column.hint.to(language)[:LONGEST_RULE], range(1, _ROWS + 1)
     labels = () if column.several else column.labels or ()
-    # A drop-down list is one short text, parted by commas.
-    fits = len(",".join(labels)) <= _LONGEST_HINT and not any(mark in "".join(labels) for mark in ',"=')
-    offer(sheet, rows, at, labels if fits else (), hint)
+    offer(sheet, rows, at, labels if fits_a_list(labels) else (), hint)
 
 
 def _for_column(
@@ -123,9 +117,8 @@ def _for_column(
         return
     ranked = sorted(column.labels or (), key=lambda label: label[1], reverse=indicator.better == "higher")
     labels = [label for label, _ in ranked]
-    unknown = (
-        yes_no is None and indicator.kind == "discrete"
-    )  # only a model knows which columns say yes or no
+    # Only a model knows which columns say yes or no.
+    unknown = yes_no is None and indicator.kind == "discrete"
     if yes_no := bool(yes_no) and not labels:
         labels = [word.to(language) for word in _YES_NO[:: 1 if indicator.better == "higher" else -1]]
     scale, companions = indicator.scale, column.companions()

@@ -9,6 +9,7 @@ import numpy as np
 
 from edcem.arrays import Floats
 from edcem.schemes.drafts.label_order import in_likely_order
+from edcem.schemes.writing import plain_header
 from edcem.tables.cells.units import PERCENT, split_unit
 from edcem.tables.cells.words import INAPPLICABLE, yes_no
 from edcem.tables.layout.column_matching import Columns
@@ -43,8 +44,7 @@ class Profile:
     @property
     def column(self) -> str | list[str]:
         """What a scheme calls it."""
-        name = self.name or self.header
-        return name[0] if len(name) == 1 else list(name)
+        return plain_header(self.name or self.header)
 
     @property
     def type(self) -> Literal["number", "yes-no", "label"]:

@@ -15,6 +15,7 @@ from edcem.schemes.drafts.label_order import in_likely_order
 from edcem.schemes.drafts.points_tables import holds_points, total_notes
 from edcem.schemes.drafts.proposal import Proposal
 from edcem.schemes.sheets.notation import amount, split_weight
+from edcem.schemes.writing import plain_header
 from edcem.tables.cells.units import PERCENT
 from edcem.tables.names import fold
 from edcem.tables.reading import SheetReading, read_sheet_with_problems
@@ -67,7 +68,7 @@ def with_ids(draft: Draft, data: Source, layout: Layout) -> Draft:
     profiles = [one for one in profiles_of(reading) if one.key != within]
     ids = propose_names(profiles, next((one for one in profiles if one.key == assessor), None)).ids
     if ids:
-        return replace(draft, fields={"id": [_written(one.header) for one in ids], **draft.fields})
+        return replace(draft, fields={"id": [plain_header(one.header) for one in ids], **draft.fields})
     # Where items run across, the reader takes their names from the top row, whatever the scheme calls it.
     return replace(draft, fields={"id": "id", **draft.fields}) if reading.sheet.transposed else draft
 
@@ -145,10 +146,6 @@ def _read_by(source: Any) -> Iterator[Any]:
 
 def _as_header(value: str | list[str]) -> Header:
     return (value,) if isinstance(value, str) else tuple(value)
-
-
-def _written(header: Header) -> str | list[str]:
-    return header[0] if len(header) == 1 else list(header)
 
 
 def _kind(profile: Profile) -> str:

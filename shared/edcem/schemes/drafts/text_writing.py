@@ -40,21 +40,14 @@ class _Dumper(yaml.SafeDumper):
 
 def scheme_yaml(fields: Fields, language: Language, notes: Sequence[Note] = ()) -> File:
     """The scheme as YAML, after comments that give the notes and say what is left to confirm."""
-    unconfirmed = any(indicator.get("better") == UNCONFIRMED for indicator in leaves(fields))
-    text: str = yaml.dump(
+    comments = [f"# {note.text.to(language)}\n" for note in notes]
+    for key, advice in (("better", _TO_CONFIRM), ("error", _PLUS_MINUS)):
+        if any(indicator.get(key) == UNCONFIRMED for indicator in leaves(fields)):
+            comments.append(advice.to(language))
+    text = yaml.dump(
         fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, default_flow_style=None, width=110
     )
-    has_plus_minus = any(indicator.get("error") == UNCONFIRMED for indicator in leaves(fields))
-    comments = "".join(f"# {note.text.to(language)}\n" for note in notes)
-    return File(
-        "scheme.yaml",
-        (
-            comments
-            + _TO_CONFIRM.to(language) * unconfirmed
-            + _PLUS_MINUS.to(language) * has_plus_minus
-            + text
-        ).encode(),
-    )
+    return File("scheme.yaml", "".join([*comments, text]).encode())
 
 
 def scheme_json(fields: Fields) -> File:

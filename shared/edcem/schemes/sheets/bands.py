@@ -125,6 +125,7 @@ def _unclear(low: Cut, high: Cut, twice: bool) -> Text:
 
 
 def write_bands(bands: Sequence[Mapping[str, Any]], rest: str) -> str:
+    """The bands as one cell. `rest` is the word for a band that holds every value."""
     parts = []
     for band in bands:
         sign, limit = ("<", band["below"]) if "below" in band else ("≤", band.get("up_to"))
@@ -197,6 +198,7 @@ def _like_a_bound(text: str) -> bool:
 
 
 def write_condition(veto: Mapping[str, Any]) -> str:
+    """The cell that `read_condition` reads as this veto."""
     labels = [veto["is"]] if isinstance(veto.get("is"), str) else veto.get("is", [])
     parts = [
         label if label.isalnum() and not (read_span(label, False) or _like_a_bound(label)) else quote(label)

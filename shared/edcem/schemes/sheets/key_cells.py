@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from edcem.language import Language, Text, listed, quoted
+from edcem.language import Language, Text, quoted
 from edcem.schemes.draft import UNCONFIRMED
 from edcem.schemes.key_types import Key
 from edcem.schemes.sheets import notation
@@ -59,10 +59,10 @@ def _choice(key: str, text: str) -> str:
     words = CHOICES[key]
     if meaning := words.meaning(text) or words.meaning(re.split("[(（]", text)[0]):
         return meaning
-    meanings = [one for one in words.spellings if one != UNCONFIRMED]
-    en, zh = listed(words[one].en for one in meanings).en, listed(words[one].zh for one in meanings).zh
-    shown = quoted(text)
-    raise NotationError(Text(f"{shown.en} is not one of {en}.", f"{shown.zh}无法识别，应为{zh}之一。"))
+    shown, known = quoted(text), words.listed(without=[UNCONFIRMED])
+    raise NotationError(
+        Text(f"{shown.en} is not one of {known.en}.", f"{shown.zh}无法识别，应为{known.zh}之一。")
+    )
 
 
 def _numbers(text: str, decimal_comma: bool) -> list[float]:

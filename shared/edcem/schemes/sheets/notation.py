@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from edcem.language import Text, quoted
+from edcem.schemes.writing import plain_header
 from edcem.tables.cells.parse_number import quantity
 from edcem.tables.names import fold
 
@@ -37,6 +38,7 @@ def amount(text: str, decimal_comma: bool = False) -> tuple[float, str] | None:
 
 
 def read_number(text: str, decimal_comma: bool, units: Sequence[str] = ("", "分", "%")) -> float:
+    """The one number in the text. Raises NotationError if there is none, or it has another unit."""
     if (found := amount(text, decimal_comma)) is None or found[1] not in units:
         shown = quoted(text)
         raise NotationError(Text(f"{shown.en} is not one plain number.", f"{shown.zh}不是单个数值。"))
@@ -62,15 +64,18 @@ def split_weight(name: str, decimal_comma: bool = False) -> tuple[str, str] | No
 
 
 def write_number(number: Any) -> str:
+    """The number as text, with no trailing .0."""
     return str(number).removesuffix(".0")
 
 
 def unquote(text: str) -> str:
+    """The text without the quotation marks that keep it whole."""
     text = text.strip()
     return text[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(text) else text
 
 
 def quote(text: str) -> str:
+    """The text in quotation marks that keep it whole."""
     return '"' + text.replace('"', '""') + '"'
 
 
@@ -91,6 +96,7 @@ def split(text: str, separators: Sequence[str] = _ANY_LIST) -> tuple[list[str], 
 
 
 def read_list(text: str) -> list[str]:
+    """The members of a list."""
     return [unquote(part) for part in split(text)[0]]
 
 
@@ -101,6 +107,8 @@ def read_order(text: str) -> tuple[list[str], bool]:
 
 
 def write_order(labels: Sequence[str]) -> str:
+    """The text that `read_order` reads as these labels."""
+
     def read(text: str) -> list[str] | None:
         return None if read_pairs(text, False) else read_order(text)[0]
 
@@ -121,6 +129,8 @@ def read_pairs(text: str, decimal_comma: bool) -> list[tuple[str, float, str]] |
 
 
 def write_pairs(numbers: Mapping[str, Any], always_quoted: bool = False) -> str:
+    """The text that `read_pairs` reads as these labels and numbers."""
+
     def write(mark: Callable[[str], str]) -> str:
         return "; ".join(f"{mark(label)}={write_number(number)}" for label, number in numbers.items())
 
@@ -141,15 +151,17 @@ def read_header(text: str) -> str | list[str]:
 
 
 def read_headers(text: str) -> list[str | list[str]]:
+    """Several columns' names or paths."""
     return [read_header(part) for part in split(text, (*_ANY_LIST, "+＋"))[0]]
 
 
 def write_headers(headers: Sequence[str | Sequence[str]], several: bool = True) -> str:
-    paths = [[header] if isinstance(header, str) else list(header) for header in headers]
+    """The text that `read_headers` reads as these; unless `several`, `read_header`."""
+    paths = [(header,) if isinstance(header, str) else tuple(header) for header in headers]
     return _plainest(
         lambda mark: "; ".join(" / ".join(map(mark, path)) for path in paths),
         read_headers if several else lambda text: [read_header(text)],
-        [path[0] if len(path) == 1 else path for path in paths],
+        list(map(plain_header, paths)),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from edcem.documents.workbook import Workbook, Worksheet, cell_text, xml_safe
 from edcem.schemes.sheets.notation import LONGEST_CELL
 
+LONGEST_RULE = 255  # of a cell's drop-down list or hint, as in Excel
 _CELL = {"border": 1, "border_color": "#BFC7CF", "valign": "vcenter", "text_wrap": True}
 _TEXT = {**_CELL, "num_format": "@"}  # or a spreadsheet makes a date of 1/3
 
@@ -35,9 +36,20 @@ def put(sheet: Worksheet, row: int, column: int, value: object, style: object = 
 
 
 def put_merged(sheet: Worksheet, rows: range, columns: range, value: object, style: object) -> None:
+    """Writes one cell over these rows and columns."""
     if len(rows) * len(columns) > 1:
         sheet.merge_range(rows[0], columns[0], rows[-1], columns[-1], "", style)
     put(sheet, rows[0], columns[0], value, style)
+
+
+def fits_a_list(choices: Sequence[str]) -> bool:
+    """Whether they can be a drop-down list, which is one short text, parted by commas, and no formula."""
+    text = ",".join(choices)
+    return (
+        len(text) <= LONGEST_RULE
+        and not text.startswith(("+", "@"))
+        and not set(',"=') & set("".join(choices))
+    )
 
 
 def offer(sheet: Worksheet, rows: range, column: int, choices: Sequence[str], hint: str = "") -> None:
@@ -49,6 +61,7 @@ def offer(sheet: Worksheet, rows: range, column: int, choices: Sequence[str], hi
 
 
 def fit_to_page(sheet: Worksheet) -> None:
+    """Makes the sheet print one A4 page wide, in landscape."""
     sheet.hide_gridlines(2)
     sheet.set_paper(9)
     sheet.set_landscape()

@@ -8,7 +8,7 @@ from edcem.language import Text
 from edcem.schemes import keys
 from edcem.schemes.draft import CONFIRMED_KEYS, UNCONFIRMED
 from edcem.schemes.key_types import Key, Keys
-from edcem.schemes.words import Words
+from edcem.schemes.synonyms import Synonyms
 from edcem.tables.names import fold, nearest
 
 AS_LISTED = "as listed"
@@ -25,7 +25,7 @@ _FLAG = {"true": "yes|是|y|√", "false": "no|否|n|×"}
 _CLOSE_ENOUGH = 0.8
 
 
-class KeyWords(Words):
+class KeySynonyms(Synonyms):
     """The headings of keys. A key's own name serves as one too."""
 
     @cached_property
@@ -33,13 +33,13 @@ class KeyWords(Words):
         return {word: key for word, key in super().meanings.items() if word not in _NOT_HEADINGS}
 
 
-def _choices(key: Key) -> Words:
+def _choices(key: Key) -> Synonyms:
     words = dict(key.choices.spellings if key.choices else _FLAG)
     if key.name == "better":
         words[AS_LISTED] = "as listed|按等级顺序|按等级|按顺序|由好到差|best first"
     if key.name in CONFIRMED_KEYS:
         words[UNCONFIRMED] = "to confirm|待确认|待確認|请选择"
-    return Words(words)
+    return Synonyms(words)
 
 
 # The keys that have a column of the table, and those that have a row above or below it.
@@ -48,8 +48,8 @@ COLUMN_KEYS: Keys = {name: keys.INDICATOR[name] for name in USUAL_COLUMNS} | {
 }
 SETTING_KEYS: Keys = {name: key for name, key in keys.SCHEME.items() if key.spellings}
 
-HEADINGS = KeyWords({name: key.spellings for name, key in COLUMN_KEYS.items()})
-SETTINGS = KeyWords({name: key.spellings for name, key in SETTING_KEYS.items()})
+HEADINGS = KeySynonyms({name: key.spellings for name, key in COLUMN_KEYS.items()})
+SETTINGS = KeySynonyms({name: key.spellings for name, key in SETTING_KEYS.items()})
 CHOICES = {
     key.name: _choices(key)
     for key in (*SETTING_KEYS.values(), *COLUMN_KEYS.values())

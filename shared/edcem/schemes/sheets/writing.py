@@ -71,7 +71,7 @@ def add_scheme_sheet(
         for row, value in zip(rows, values, strict=True):
             put(sheet, row, column, value, styles.number if isinstance(value, int | float) else style)
         if key in CHOICES:
-            choices = [CHOICES[key][one].to(language) for one in CHOICES[key].spellings if one != UNCONFIRMED]
+            choices = CHOICES[key].written(language, without=[UNCONFIRMED])
             offer(sheet, range(top, rows.stop + (0 if rules else _SPARE_ROWS)), column, choices)
         if key in CONFIRMED_KEYS and rows:
             word = CHOICES[key][UNCONFIRMED].to(language)

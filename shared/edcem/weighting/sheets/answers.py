@@ -31,12 +31,10 @@ def read_ratio(text: str, decimal_comma: bool) -> float:
             )
         )
     step = round(1 / ratio)
-    return (
-        1 / step
-        if ratio < 1 and any(ratio == round(1 / step + 1e-9, digits) for digits in (2, 3, 4))
-        else ratio
-    )
+    is_rounded_fraction = ratio < 1 and any(ratio == round(1 / step + 1e-9, digits) for digits in (2, 3, 4))
+    return 1 / step if is_rounded_fraction else ratio
 
 
 def ratio_text(ratio: float) -> str:
+    """A judgement as it is written: 3, or 1/3."""
     return f"{ratio:.3g}" if ratio >= 1 else f"1/{1 / ratio:.3g}"

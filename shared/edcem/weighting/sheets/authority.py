@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from edcem.language import Text, listed, quoted
+from edcem.language import Text, quoted
 from edcem.schemes.sheets.notation import NotationError, amount
-from edcem.schemes.words import Words
+from edcem.schemes.synonyms import Synonyms
 from edcem.tables.names import fold
 
-QUESTIONS = Words(
+QUESTIONS = Synonyms(
     {
         "cs": "Familiarity|熟悉程度|熟悉度|熟悉系数|熟悉程度系数",
         "experience": "Practical experience|实践经验|工作经验|临床经验",
@@ -21,7 +21,7 @@ QUESTIONS = Words(
         "cr": "Authority|权威系数|权威程度",
     }
 )
-FAMILIARITY = Words(
+FAMILIARITY = Synonyms(
     {
         "1.0": "very familiar|很熟悉|非常熟悉",
         "0.8": "familiar|较熟悉|比较熟悉|熟悉",
@@ -30,7 +30,9 @@ FAMILIARITY = Words(
         "0.2": "unfamiliar|不熟悉|很不熟悉",
     }
 )
-INFLUENCE = Words({"large": "large|大|高|high", "medium": "medium|中|moderate", "small": "small|小|低|low"})
+INFLUENCE = Synonyms(
+    {"large": "large|大|高|high", "medium": "medium|中|moderate", "small": "small|小|低|low"}
+)
 # By how much each ground influenced the judgement: large, medium, small.
 GROUNDS = {
     "experience": (0.5, 0.4, 0.3),
@@ -48,26 +50,29 @@ def authority_key(title: str) -> str | None:
 
 
 def is_authority_word(text: str) -> bool:
+    """Whether it answers one of the questions about the expert."""
     return bool(FAMILIARITY.meaning(text) or INFLUENCE.meaning(text))
 
 
 def read_authority(key: str, text: str, decimal_comma: bool) -> float:
+    """The coefficient that answers the question `key`. Raises NotationError."""
     if (found := amount(text, decimal_comma)) and not found[1] and 0 <= found[0] <= 1:
         return found[0]
     if key == "cs" and (step := FAMILIARITY.meaning(text)):
         return float(step)
     if key in GROUNDS and (step := INFLUENCE.meaning(text)):
         return GROUNDS[key][list(INFLUENCE.spellings).index(step)]
-    words = FAMILIARITY if key == "cs" else INFLUENCE if key in GROUNDS else Words({})
-    en = listed(words[one].en for one in words.spellings).en
-    zh = listed(words[one].zh for one in words.spellings).zh
     shown = quoted(text)
-    raise NotationError(
-        Text(
-            f"{shown.en} is not a coefficient from 0 to 1{en and ', or one of '}{en}.",
-            f"{shown.zh}无法识别，应为 0 至 1 的系数{zh and '，或'}{zh}{zh and '之一'}。",
-        )
-    )
+    en, zh = f"{shown.en} is not a coefficient from 0 to 1", f"{shown.zh}无法识别，应为 0 至 1 的系数"
+    if key == "cs" or key in GROUNDS:
+        words = answers_to(key).listed()
+        en, zh = f"{en}, or one of {words.en}", f"{zh}，或{words.zh}之一"
+    raise NotationError(Text(f"{en}.", f"{zh}。"))
+
+
+def answers_to(key: str) -> Synonyms:
+    """The words that answer the question on familiarity, or on one of the grounds."""
+    return FAMILIARITY if key == "cs" else INFLUENCE
 
 
 def coefficients(answers: Mapping[str, Sequence[float]]) -> tuple[float | None, float | None, float | None]:

@@ -11,13 +11,13 @@ from edcem.language import Text, quoted
 from edcem.problems import Problem
 from edcem.schemes.sheets.notation import NotationError, amount
 from edcem.schemes.sheets.vocabulary import PLACEHOLDERS
-from edcem.schemes.words import Words
+from edcem.schemes.synonyms import Synonyms
 from edcem.tables.names import fold
 from edcem.weighting.criteria import Criteria, WeighedCriterion
 from edcem.weighting.sheets.answers import read_ratio
 from edcem.weighting.sheets.expert_sheets import ExpertSheet
 
-PAIR_HEADINGS = Words(
+PAIR_HEADINGS = Synonyms(
     {
         "which": "Which matters more|哪个更重要|更重要的是|更重要者|更重要|more important",
         "how much": "By how much|重要程度|程度|重要多少|强度|intensity",
@@ -25,7 +25,7 @@ PAIR_HEADINGS = Words(
         "geometric mean",
     }
 )
-EQUAL = Words({"equal": "equal|同等重要|同等|相同|一样|同样重要|=|same"})
+EQUAL = Synonyms({"equal": "equal|同等重要|同等|相同|一样|同样重要|=|same"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Pair:
 def read_pair_lists(
     sheet: ExpertSheet, criteria: Criteria, taken: Collection[int], problems: list[Problem]
 ) -> Iterator[Pair]:
-    """`taken` are rows that hold something else."""
+    """Each pair that a row of the sheet compares. `taken` are the rows that hold something else."""
     heading: Sequence[str] = [""] * len(sheet.grid.rows[0])
     for row, line in enumerate(sheet.grid.rows):
         found = None if row in taken else _siblings(line, criteria)
@@ -121,7 +121,7 @@ def _chosen(
 
 
 def _ticked(cells: Sequence[str], scale: Sequence[float]) -> tuple[float | None, int]:
-    """A tick nearer a name favours it."""
+    """The ratio that is ticked, and the tick's position. A tick nearer a name favours it."""
     ticks = [at for at, cell in enumerate(cells) if fold(cell) not in (*PLACEHOLDERS, "□", "☐", "○")]
     if len(ticks) > 1:
         raise NotationError(Text("This row has more than one tick.", "此行勾选了不止一项。"))

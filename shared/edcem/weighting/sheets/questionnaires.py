@@ -1,16 +1,15 @@
 """Blank questionnaires for a scheme's criteria: one copy for each expert to fill in."""
 
 from itertools import combinations
+from math import comb
 
 from edcem.documents.workbook import Workbook, Worksheet, workbook_bytes
 from edcem.files import File
 from edcem.language import Language, Text
-from edcem.schemes.sheets.styles import Styles, fit_to_page, offer, put, put_merged, width_for
-from edcem.schemes.words import Words
+from edcem.schemes.sheets.styles import Styles, fit_to_page, fits_a_list, offer, put, put_merged, width_for
 from edcem.tables.limits import too_large
-from edcem.tables.table import cell_name
 from edcem.weighting.criteria import Criteria, WeighedCriterion
-from edcem.weighting.sheets.authority import FAMILIARITY, GROUNDS, INFLUENCE, QUESTIONS
+from edcem.weighting.sheets.authority import GROUNDS, QUESTIONS, answers_to
 from edcem.weighting.sheets.expert_sheets import EXPERT
 from edcem.weighting.sheets.pair_lists import EQUAL, PAIR_HEADINGS
 from edcem.weighting.sheets.ratings import IMPORTANCE
@@ -25,13 +24,11 @@ _HOW = {
         "For each pair, choose the criterion that matters more, then by how much: 3 moderately, 5 strongly, "
         "7 very strongly, 9 extremely; even numbers lie between. If they are equal, leave the number blank.",
         "请为每一对指标选出更重要的一个，再选择重要程度：3 稍微重要，5 明显重要，7 强烈重要，9 极端重要，"
-        "偶数介于其间。"
-        "若同等重要，重要程度可留空。",
+        "偶数介于其间。若同等重要，重要程度可留空。",
     ),
     "delphi": Text(
         "Rate how much each criterion matters, from 5 (very important) to 1. Then, below, say how well you "
-        "know "
-        "the subject and how much each ground influenced your ratings.",
+        "know the subject and how much each ground influenced your ratings.",
         "请为每项指标的重要性评分，5 为很重要，1 为不重要；再在表格下方填写您对本问题的熟悉程度，"
         "以及各项判断依据的影响大小。",
     ),
@@ -48,10 +45,8 @@ _STEPS = {
 
 
 def questionnaire(criteria: Criteria, method: str, language: Language) -> File:
-    if (
-        sum(len(one.children) * (len(one.children) - 1) // 2 for one in criteria.families) > MOST_PAIRS
-        and method == "ahp"
-    ):
+    """The blank questionnaire for ahp or delphi, as a workbook."""
+    if method == "ahp" and sum(comb(len(one.children), 2) for one in criteria.families) > MOST_PAIRS:
         raise too_large(Text("The questionnaire", "问卷"), MOST_PAIRS, Text("pairs", "对比较"))
 
     def fill(book: Workbook) -> None:
@@ -94,25 +89,17 @@ def _pairs(sheet: Worksheet, styles: Styles, criteria: Criteria, language: Langu
         for row, (first, second) in zip(rows, pairs, strict=True):
             for column, value in enumerate((first.name, second.name, None, None), 1):
                 put(sheet, row, column, value, styles.text if value else styles.choice)
-            # A list in a cell's rule is one short text, parted by commas.
-            fits = len(first.name + second.name) < 200 and not set(first.name + second.name) & set(',"=+@')
-            sides = [first.name, second.name] if fits else ["A", "B"]
-            offer(sheet, range(row, row + 1), 3, [*sides, EQUAL["equal"].to(language)])
+            names, equal = [first.name, second.name], EQUAL["equal"].to(language)
+            sides = names if fits_a_list([*names, equal]) else ["A", "B"]
+            offer(sheet, range(row, row + 1), 3, [*sides, equal])
     steps = [f"{step} {_STEPS[step].to(language)}" if step in _STEPS else str(step) for step in range(2, 10)]
     offer(sheet, range(_TOP, rows.stop), 4, steps)
     _colour_blanks(sheet, styles, range(_TOP, rows.stop), 3)
 
 
 def _ratings(sheet: Worksheet, styles: Styles, criteria: Criteria, language: Language) -> None:
-    _headings(
-        sheet,
-        styles,
-        language,
-        _GROUP,
-        Text("Criterion", "指标"),
-        Text("Importance", "重要性评分"),
-        Text("Comments", "修改意见"),
-    )
+    headings = Text("Criterion", "指标"), Text("Importance", "重要性评分"), Text("Comments", "修改意见")
+    _headings(sheet, styles, language, _GROUP, *headings)
     rows = range(_TOP, _TOP)
     for parent in (one for one in (criteria.root, *criteria.all) if one.children):
         rows = range(rows.stop, rows.stop + len(parent.children))
@@ -120,33 +107,20 @@ def _ratings(sheet: Worksheet, styles: Styles, criteria: Criteria, language: Lan
         for row, child in zip(rows, parent.children, strict=True):
             for column, value in enumerate((child.name, None, None), 1):
                 put(sheet, row, column, value, styles.choice if column == 2 else styles.text)
-    offer(
-        sheet,
-        range(_TOP, rows.stop),
-        2,
-        [f"{step} {IMPORTANCE[step].to(language)}" for step in IMPORTANCE.spellings],
-    )
+    steps = [f"{step} {IMPORTANCE[step].to(language)}" for step in IMPORTANCE.spellings]
+    offer(sheet, range(_TOP, rows.stop), 2, steps)
     _colour_blanks(sheet, styles, range(_TOP, rows.stop), 2)
     about = range(rows.stop + 1, rows.stop + 2 + len(GROUNDS))
     put(sheet, about[0], 0, Text("About you", "专家自评").to(language), styles.key)
-    put_merged(
-        sheet,
-        about[1:],
-        range(1),
-        Text("Influence of each ground", "各判断依据的影响").to(language),
-        styles.key,
-    )
+    influence = Text("Influence of each ground", "各判断依据的影响")
+    put_merged(sheet, about[1:], range(1), influence.to(language), styles.key)
     for row, key in zip(about, ("cs", *GROUNDS), strict=True):
-        words: Words = FAMILIARITY if key == "cs" else INFLUENCE
         put(sheet, row, 1, QUESTIONS[key].to(language), styles.text)
         put(sheet, row, 2, None, styles.choice)
-        offer(sheet, range(row, row + 1), 2, [words[one].to(language) for one in words.spellings])
+        offer(sheet, range(row, row + 1), 2, answers_to(key).written(language))
     _colour_blanks(sheet, styles, about, 2)
 
 
 def _colour_blanks(sheet: Worksheet, styles: Styles, rows: range, column: int) -> None:
     if rows:
-        sheet.conditional_format(
-            f"{cell_name(rows[0], column)}:{cell_name(rows[-1], column)}",
-            {"type": "blanks", "format": styles.open},
-        )
+        sheet.conditional_format(rows[0], column, rows[-1], column, {"type": "blanks", "format": styles.open})

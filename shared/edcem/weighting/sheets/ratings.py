@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from edcem.language import Text, quoted
-from edcem.problems import InputError, Problem
+from edcem.problems import Problem
 from edcem.schemes.sheets.notation import NotationError, amount
 from edcem.schemes.sheets.vocabulary import HEADINGS
-from edcem.schemes.words import Words
+from edcem.schemes.synonyms import Synonyms
 from edcem.tables.cells.words import GAPS_AMONG_NUMBERS
 from edcem.tables.names import fold, nearest
 from edcem.weighting.criteria import Criteria, WeighedCriterion
 from edcem.weighting.sheets.authority import authority_key, is_authority_word, read_authority
-from edcem.weighting.sheets.expert_sheets import EXPERT_WORD, ROUND, ExpertSheet, answered_twice, round_in
-from edcem.weighting.sheets.rating_scale import RatingScale, implied_scale, stated_scale
+from edcem.weighting.sheets.expert_sheets import EXPERT_WORD, ROUND, ExpertSheet, round_in
+from edcem.weighting.sheets.rating_scale import RatingScale, stated_scale
 
-IMPORTANCE = Words(
+IMPORTANCE = Synonyms(
     {
         "5": "very important|很重要|非常重要|极重要|极其重要",
         "4": "important|重要|比较重要|较重要",
@@ -47,60 +47,18 @@ class Ballot:
     named: bool = False  # by a signature or a heading, and not just by its place
     sheets: set[str] = field(default_factory=set)  # those that gave some answer
     ratings: dict[WeighedCriterion, float] = field(default_factory=dict)
-    cells: dict[WeighedCriterion, tuple[ExpertSheet, int, int]] = field(
-        default_factory=dict
-    )  # of the ratings
+    # Where each rating stands.
+    cells: dict[WeighedCriterion, tuple[ExpertSheet, int, int]] = field(default_factory=dict)
     authority: dict[str, list[float]] = field(default_factory=dict)  # by the keys of `authority_key`
     scale: RatingScale | None = None  # where its form states one
 
 
-def read_ballots(sheets: Sequence[ExpertSheet], criteria: Criteria) -> list[Ballot]:
-    """A ballot for each expert and round. Raises InputError with every faulty cell."""
-    ballots: list[Ballot] = []
-    latest: dict[tuple[str, int], Ballot] = {}
-    problems: list[Problem] = []
-    for sheet in sheets:
-        for ballot in _RatingsTable(_turned_down(sheet, criteria), criteria, problems).ballots():
-            # A workbook may give each level, or the experts' authority, a sheet of its own.
-            known = latest.get(key := (fold(ballot.expert), ballot.round))
-            again = [one for one in ballot.ratings if known and one in known.ratings]
-            if known and again and ballot.named:
-                text = answered_twice(ballot.expert, known.cells[again[0]][0])
-                where, row, column = ballot.cells[again[0]]
-                problems.append(where.problem("repeated-expert", text, row, column))
-                continue
-            if known is None or again:
-                ballots.append(known := Ballot(ballot.expert, ballot.round))
-                latest[key] = known
-            known.ratings |= ballot.ratings
-            known.cells |= ballot.cells
-            known.authority |= ballot.authority
-            known.sheets |= {sheet.name} if ballot.ratings or ballot.authority else set()
-            known.scale = known.scale or ballot.scale
-    for number in sorted({ballot.round for ballot in ballots if ballot.ratings}):
-        problems += _off_the_scale([ballot for ballot in ballots if ballot.round == number])
-    if problems:
-        raise InputError(problems)
-    return ballots
+def read_ratings(sheet: ExpertSheet, criteria: Criteria, problems: list[Problem]) -> Iterator[Ballot]:
+    """What each expert said on this sheet. Faulty cells are added to `problems`."""
+    return _RatingsTable(_with_criteria_down(sheet, criteria), criteria, problems).ballots()
 
 
-def scale_of(ballots: Sequence[Ballot]) -> RatingScale:
-    """The scale of one round: the shortest that a form states, or else the one that its ratings imply."""
-    stated = [ballot.scale for ballot in ballots if ballot.scale]
-    if stated:
-        return min(stated, key=lambda scale: scale.top)
-    return implied_scale([ballot.ratings.values() for ballot in ballots if ballot.ratings])
-
-
-def _off_the_scale(ballots: Sequence[Ballot]) -> Iterator[Problem]:
-    scale = scale_of(ballots)
-    for ballot in ballots:
-        for criterion, (sheet, row, column) in ballot.cells.items():
-            if fault := scale.fault(ballot.ratings[criterion]):
-                yield sheet.problem("bad-rating", fault, row, column)
-
-
-def _turned_down(sheet: ExpertSheet, criteria: Criteria) -> ExpertSheet:
+def _with_criteria_down(sheet: ExpertSheet, criteria: Criteria) -> ExpertSheet:
     """The sheet, turned if need be so that the criteria run down it."""
 
     def most(lines: Sequence[Sequence[str]]) -> int:
@@ -117,13 +75,12 @@ def _turned_down(sheet: ExpertSheet, criteria: Criteria) -> ExpertSheet:
 class _RatingsTable:
     def __init__(self, sheet: ExpertSheet, criteria: Criteria, problems: list[Problem]) -> None:
         self.sheet, self.criteria, self.problems, self.rows = sheet, criteria, problems, sheet.grid.rows
-        self.named = {
-            row: columns
-            for row, line in enumerate(self.rows)
-            if (
-                columns := [at for at, cell in enumerate(line) if criteria.named(cell) or authority_key(cell)]
-            )
-        }
+        subjects = (
+            [at for at, cell in enumerate(line) if criteria.named(cell) or authority_key(cell)]
+            for line in self.rows
+        )
+        # By row: the columns that name a criterion, or a question about the expert.
+        self.named = {row: columns for row, columns in enumerate(subjects) if columns}
 
     def ballots(self) -> Iterator[Ballot]:
         rated = {row: self._subject(row) for row in self.named}
@@ -157,12 +114,13 @@ class _RatingsTable:
             named = bool(signed) if alone else not _is_generic(titles[column])
             ballot = Ballot(expert, round_in(titles[column]) or self.sheet.round, named, scale=scale)
             for row, (at, what) in rated.items():
-                self._read(ballot, row, column if not (alone and isinstance(what, str)) else at + 1, what)
-            for at, title in enumerate(titles) if alone else ():
-                for row in rated if (key := authority_key(title)) else ():
-                    self._read(ballot, row, at, key or "")
+                self._read(ballot, row, at + 1 if alone and isinstance(what, str) else column, what)
+            for at, title in enumerate(titles):
+                if alone and (key := authority_key(title)):  # asked anew for each criterion
+                    for row in rated:
+                        self._read(ballot, row, at, key)
             yield ballot
-        self._refuse_strangers(names, columns)
+        self._refuse_misspelt_names(names, columns)
 
     def _subject(self, row: int) -> tuple[int, WeighedCriterion | str]:
         """What the row rates: its last name before any answer, since groups come first."""
@@ -243,7 +201,7 @@ class _RatingsTable:
         except NotationError as error:
             self.problems.append(self.sheet.problem("bad-rating", error.text, row, column))
 
-    def _refuse_strangers(self, names: set[int], columns: Sequence[int]) -> None:
+    def _refuse_misspelt_names(self, names: set[int], columns: Sequence[int]) -> None:
         """A rated line that the scheme lacks is passed over, unless it looks like a slip for a name in it."""
         seen = {self._subject(row)[1] for row in self.named}
         unrated = [one.name for one in self.criteria.all if one not in seen]
