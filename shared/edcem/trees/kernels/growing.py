@@ -9,6 +9,10 @@ needs a copy. The heaviest child goes last and overwrites its parent, so the sta
 
 A subtree depends only on its rows and their weights. So the kernel can leave middling nodes ungrown and
 list them in a `Backlog`, for other threads to grow, and the tree is the same.
+
+After `grow` come its steps: scoring cuts of numbers, scoring nominal features, choosing a test, and dividing
+the rows. They share this file because they are compiled into one kernel. Gains are in *bits*: a gain times
+the node's weight, which is a sum of terms φ(w) = w·log₂w.
 """
 
 import math
@@ -95,11 +99,11 @@ def grow(
         thresholds[node], chosen, seen = np.nan, NONE, present[:kinds]
         rules, work = (algorithm, least, weight, whole), (found, sizes, codes, cursors, sums)
         is_divisible = mixed and 2 * least - weight <= EPSILON and depth < deepest
-        if is_divisible and not _put_off(backlog, node, depth, rows, weights):
+        if is_divisible and not _add_to_backlog(backlog, node, depth, rows, weights):
             _tabulate(slots, rows, weights, table)
             owned, scan = (arena, first, last, labels, weights), (here, seen, phi, tallies, sums)
             _score_numbers(owned, table, levelled, about, rules, scan, scores)
-            _score_values(slots, rows, labels, seen, table, rules, about, scores, work)
+            _score_nominals(slots, rows, labels, seen, table, rules, about, scores, work)
             chosen = _choose(scores, about, algorithm == C45)
 
         if chosen != NONE:
@@ -130,7 +134,7 @@ def grow(
         ways, heaviest = int(links[parent, CHILDREN]), arena[frame + _HEAVIEST]
         way = heaviest if turn == ways - 1 else turn + int(turn >= heaviest)
         node, arena[frame + _TURN] = links[parent, FIRST] + way, turn + 1
-        top = _enter(arena, reals, frame, ways, way, turn == ways - 1, weights, first, last)
+        top = _enter_child(arena, reals, frame, ways, way, turn == ways - 1, weights, first, last)
         if top == NO_ROOM_FOR_LISTS:
             return NO_ROOM_FOR_LISTS, 0
         if turn == ways - 1:
@@ -138,7 +142,7 @@ def grow(
 
 
 @step
-def _put_off(backlog: Backlog, node: int, depth: int, rows: Integers, weights: Floats) -> bool:
+def _add_to_backlog(backlog: Backlog, node: int, depth: int, rows: Integers, weights: Floats) -> bool:
     """Whether the node went into the backlog."""
     count = backlog.nodes[0, 0]
     end = backlog.nodes[count, 2]
@@ -146,10 +150,8 @@ def _put_off(backlog: Backlog, node: int, depth: int, rows: Integers, weights: F
     if not (has_room and backlog.fewest <= len(rows) <= backlog.most):
         return False
     for position in range(len(rows)):
-        backlog.rows[end + position], backlog.weights[end + position] = (
-            rows[position],
-            weights[rows[position]],
-        )
+        backlog.rows[end + position] = rows[position]
+        backlog.weights[end + position] = weights[rows[position]]
     entry, backlog.nodes[0, 0] = backlog.nodes[count + 1], count + 1
     entry[0], entry[1], entry[2] = node, depth, end + len(rows)
     return True
@@ -157,6 +159,7 @@ def _put_off(backlog: Backlog, node: int, depth: int, rows: Integers, weights: F
 
 @step
 def _phi(weight: float) -> float:
+    """φ(weight), which is 0 for no weight."""
     return weight * math.log2(weight) if weight >= EPSILON else 0.0
 
 
@@ -180,7 +183,7 @@ def _score_numbers(
     scan: Scan,
     scores: Floats,
 ) -> None:
-    """A tabulated number is scored as a list too: one whose "rows" are its cells of the table."""
+    """Fills in each numeric feature's score. A tabulated one is scored as a list of its cells of the table."""
     (arena, first, last, row_labels, row_weights), (counts, seen, _, _, _) = owned, scan
     for feature in range(len(about)):
         scores[feature, _GAIN], place = np.nan, about[feature, SORTED] + 1
@@ -205,7 +208,7 @@ def _score_numbers(
 def _score_list(
     entries: Integers, labels: Codes, weights: Floats, rows: int, rules: Rules, scan: Scan, score: Floats
 ) -> None:
-    """`rows` is the node's number of rows, or NONE if the entries are cells of the table."""
+    """Fills in the best cut's score. `rows` is the node's count, or NONE if entries are cells of the table."""
     (algorithm, least, weight, whole), (counts, seen, phi, tallies, sums) = rules, scan
     uncounted, known = 0 if len(entries) == rows else len(entries), 0.0
     for label in seen:
@@ -362,10 +365,8 @@ def _cut_weighted(
             bits = before - _phi(below) - _phi(above)
             for label in seen:
                 if scored[label] != left[label]:
-                    scored[label], terms[label] = (
-                        left[label],
-                        _phi(left[label]) + _phi(totals[label] - left[label]),
-                    )
+                    scored[label] = left[label]
+                    terms[label] = _phi(left[label]) + _phi(totals[label] - left[label])
                 bits += terms[label]
         if bits > bar:
             best, bar, cut, best_below = bits, bits + tolerance, position, below
@@ -374,7 +375,7 @@ def _cut_weighted(
 
 @step
 def _tabulate(slots: Codes, rows: Integers, weights: Floats, table: Floats) -> None:
-    """Row by row, since the sums of different features do not wait on one another."""
+    """Adds the rows' weights to the table: row by row, so that no feature's sum waits on another's."""
     for position in range(len(rows) if slots.shape[1] else 0):
         row = rows[position] & _ROW
         weight = weights[row]
@@ -383,7 +384,7 @@ def _tabulate(slots: Codes, rows: Integers, weights: Floats, table: Floats) -> N
 
 
 @step
-def _score_values(
+def _score_nominals(
     slots: Codes,
     rows: Integers,
     labels: Codes,
@@ -394,6 +395,7 @@ def _score_values(
     scores: Floats,
     work: Work,
 ) -> None:
+    """Fills in each nominal feature's score, and clears its part of the table."""
     (algorithm, least, weight, _), (found, sizes, _, ranking, sums) = rules, work
     for feature in range(len(about)):
         if about[feature, COLUMN] == NONE or not about[feature, WIDTH]:
@@ -404,7 +406,7 @@ def _score_values(
         if algorithm == CART:
             bits, known, spread = _subset(found, held, len(seen), least, ranking, sums)[0], 0.0, 0.0
         else:
-            bits, known, spread = _many_way(found, held, len(seen), least)
+            bits, known, spread = _bits_by_value(found, held, len(seen), least)
             bits = 0.0 if abs(bits * known / weight) < EPSILON else bits
         if bits == bits:
             _record(scores[feature], bits, known, spread, rules)
@@ -454,7 +456,7 @@ def _fill_sides(
     work: Work,
     sides: Sides,
 ) -> None:
-    """The chosen two-way test: its lighter side goes first, and every other value second."""
+    """Fills in a two-way test's `sides`: its lighter side goes first, and every other value second."""
     found, sizes, codes, ranking, sums = work
     for row in rows:
         table[slots[row, about[COLUMN]]] += weights[row]
@@ -467,7 +469,7 @@ def _fill_sides(
 
 
 @step
-def _many_way(found: Floats, sizes: Floats, kinds: int, least: float) -> tuple[float, float, float]:
+def _bits_by_value(found: Floats, sizes: Floats, kinds: int, least: float) -> tuple[float, float, float]:
     """The bits that a branch per value gains (NaN if no candidate), the known weight, and Σφ(branch)."""
     known, spread, large = 0.0, 0.0, 0
     for size in sizes:
@@ -560,7 +562,7 @@ def _choose(scores: Floats, about: Integers, above_average: bool) -> int:
 
 @step
 def _threshold(column: Floats, between: Codes, midpoint: bool) -> float:
-    """`between` holds rows of the whole table by value, from one side of the cut to the other."""
+    """The cut's threshold. `between` holds the whole table's rows by value, from one side to the other."""
     low, high = column[between[0]], column[between[-1]]
     middle, largest = low / 2 + high / 2, max(abs(low), abs(high))
     start, stop = 0, len(between) - 1
@@ -650,7 +652,7 @@ def _partition(
 
 
 @step
-def _enter(
+def _enter_child(
     arena: Integers,
     reals: Floats,
     frame: int,
