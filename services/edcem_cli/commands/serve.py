@@ -44,8 +44,9 @@ port_option = option(
 @option(
     "--workers",
     type=click.IntRange(1, 256),
-    en="How many jobs of one institution each stage runs at once. The default is 1.",
-    zh="每个阶段同时为一个机构运行的任务数，默认为 1。",
+    en="How many jobs of one institution each stage runs at once. The default is 1. "
+    "Analyses use every core anyway.",
+    zh="每个阶段同时为一个机构运行的任务数，默认为 1。分析任务总会使用全部处理器核心。",
 )
 def command(host: str, port: int, workers: int | None) -> None:
     from edcem_cli.launcher.storage import require_unix

@@ -14,8 +14,8 @@ from edcem_jobs.stages import STAGES
 @option(
     "--concurrency",
     type=click.IntRange(1, 256),
-    en="How many jobs of one institution it runs at once. The default is 1.",
-    zh="同时为一个机构运行的任务数，默认为 1。",
+    en="How many jobs of one institution it runs at once. The default is 1. Analyses use every core anyway.",
+    zh="同时为一个机构运行的任务数，默认为 1。分析任务总会使用全部处理器核心。",
 )
 def command(stage: str, concurrency: int | None) -> None:
     from edcem_cli.launcher.alone import run_alone

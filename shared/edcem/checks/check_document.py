@@ -57,6 +57,7 @@ def check_document(found: Examination) -> Document:
         "scheme": found.scheme.origin,
         "sheet": sheet.name,
         "sheets": list(found.sheets),
+        "tables": len(found.reading.table.parts) or 1,  # several are one for each assessor
         "transposed": sheet.transposed,
         "header_rows": [row + 1 for row in heading.rows],
         "columns": _columns(found, cells, spots),

@@ -200,6 +200,11 @@ def test_a_fault_in_the_second_assessors_file_is_not_placed_in_the_first():
     assert opened(check_job(files, SCHEME, options=MARK))["问题清单"].max_row == 2
 
 
+def test_a_check_says_how_many_tables_it_read():
+    files = [workbook(name=f"{who}.xlsx", s="药品|费用|证据\n甲|1|高\n乙|2|低") for who in "子丑"]
+    assert [check_job(data, SCHEME).head["tables"] for data in (files[0], files)] == [1, 2]
+
+
 def test_a_models_blank_table_is_scored_once_its_lists_are_used():
     criteria = [
         *LEARNED,

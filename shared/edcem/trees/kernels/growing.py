@@ -183,7 +183,7 @@ def _score_numbers(
     scan: Scan,
     scores: Floats,
 ) -> None:
-    """Fills in each numeric feature's score. A tabulated one is scored as a list of its cells of the table."""
+    """Fills in each numeric feature's score. A tabulated one is scored as a list of its table's cells."""
     (arena, first, last, row_labels, row_weights), (counts, seen, _, _, _) = owned, scan
     for feature in range(len(about)):
         scores[feature, _GAIN], place = np.nan, about[feature, SORTED] + 1
@@ -208,7 +208,7 @@ def _score_numbers(
 def _score_list(
     entries: Integers, labels: Codes, weights: Floats, rows: int, rules: Rules, scan: Scan, score: Floats
 ) -> None:
-    """Fills in the best cut's score. `rows` is the node's count, or NONE if entries are cells of the table."""
+    """Fills in the best cut's score. `rows` is the node's count, or NONE if entries are table cells."""
     (algorithm, least, weight, whole), (counts, seen, phi, tallies, sums) = rules, scan
     uncounted, known = 0 if len(entries) == rows else len(entries), 0.0
     for label in seen:
