@@ -43,6 +43,7 @@ class Run:
     model: str | None
     cutoffs: list[float]  # of its tiers
     inputs: Any  # as saved; None if it has none
+    summary: Mapping[str, Any]  # of its model
 
     def __len__(self) -> int:
         return len(self.columns["id"])
@@ -66,7 +67,7 @@ class Run:
         """The evaluation of its saved inputs. None if it has none, or if they do not give its totals."""
         try:
             within = [name or "" for name in self.columns["within"]]
-            model, observations = inputs_from_dict(self.inputs, self.columns["id"], within)
+            model, observations = inputs_from_dict(self.inputs, self.summary, self.columns["id"], within)
             result = score(model, Prepared(model.scheme, observations, model.fills, for_training=False))
         except _DAMAGE:
             return None
@@ -103,4 +104,4 @@ def _run(content: Document | Mapping[str, Any]) -> Run:
         raise TypeError
     model = head.get("model") or {}
     cutoffs = [float(tier["from"]) for tier in head.get("tiers", ()) if tier.get("from") is not None]
-    return Run(columns, str(model.get("name") or ""), model.get("id"), cutoffs, head.get("inputs"))
+    return Run(columns, str(model.get("name") or ""), model.get("id"), cutoffs, head.get("inputs"), model)

@@ -1,14 +1,21 @@
-"""The model and the cells behind a result, which the result carries so that a later run can be compared."""
+"""The model and the cells behind a result, which the result carries so that a later run can be compared.
+
+Of the model they hold what the result's own `model`, its summary, lacks. Repeating that, with a list for each
+indicator, made a result a third larger and twice as slow to read.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import orjson
 
+from edcem.documents.document import json_values
 from edcem.evaluation.model import Model
 from edcem.evaluation.model_reading import model_from_dict
 from edcem.evaluation.observations import Observations
+from edcem.schemes.parsing import parse_scheme
 
 MOST_CELLS = 200_000  # of the table, and of the one that trained the model
 
@@ -23,12 +30,9 @@ def inputs_to_dict(model: Model, observations: Observations) -> dict[str, Any] |
         return None
     observations = replace(observations, typed={}, sources={}).take(_by_id(observations.ids))
     values, void = observations.values, observations.inapplicable
-    cells = values.tolist()
-    for field, item in np.argwhere(np.isnan(values)).tolist():
-        cells[field][item] = None
     return {
-        "model": model.to_dict(),
-        "values": cells,
+        "model": _beyond_summary(model),
+        "values": json_values(values),
         "not_applicable": [] if void is None else np.argwhere(void).tolist(),
         "yes_no": observations.yes_no.tolist(),
         "among": {name: list(labels) for name, labels in observations.among.items()},
@@ -36,10 +40,11 @@ def inputs_to_dict(model: Model, observations: Observations) -> dict[str, Any] |
 
 
 def inputs_from_dict(
-    saved: Mapping[str, Any], ids: list[str], within: Sequence[str]
+    saved: Mapping[str, Any], summary: Mapping[str, Any], ids: list[str], within: Sequence[str]
 ) -> tuple[Model, Observations]:
     """The model, and enough of the table to score it again. `within` has each item's stratum."""
-    model = model_from_dict(saved["model"])
+    is_whole = "format" in saved["model"]  # as results were first saved
+    model = model_from_dict(saved["model"] if is_whole else _whole_model(summary, saved["model"]))
     shape = len(model.scheme.columns), len(ids)
     values, void = np.array(saved["values"], float).reshape(shape), np.zeros(shape, bool)
     for field, item in saved["not_applicable"]:
@@ -60,6 +65,50 @@ def inputs_from_dict(
         notes=(),
         among={name: list(map(str, labels)) for name, labels in saved["among"].items()},
     ).take(np.argsort(order))
+
+
+def _beyond_summary(model: Model) -> dict[str, Any]:
+    """A stratum's `ends` has four numbers for each indicator."""
+    strata = [
+        {
+            "name": name,
+            "fills": json_values(model.fills[at]),
+            "ends": curves.ends.ravel().tolist(),
+            "log_shifts": json_values(curves.shifts),
+            "totals": model.reference[at].totals.tolist() if model.reference else None,
+        }
+        for at, (name, curves) in enumerate(zip(model.strata, model.curves, strict=True))
+    ]
+    return {
+        "version": model.scheme.version,
+        "scheme": orjson.loads(model.scheme.json),
+        "units": list(model.units),
+        "forms": list(model.forms),
+        "strata": strata,
+    }
+
+
+def _whole_model(summary: Mapping[str, Any], rest: Mapping[str, Any]) -> dict[str, Any]:
+    """The saved form. Reading it checks it against the summary's id."""
+    scheme, strata = parse_scheme(rest["scheme"], rest["version"]), {}
+    for stratum in rest["strata"]:
+        learned = summary["within"][stratum["name"]] if scheme.within else summary
+        curves = zip(
+            scheme.indicators, np.reshape(stratum["ends"], (-1, 4)), stratum["log_shifts"], strict=True
+        )
+        entries = {
+            one.name: learned["indicators"][one.name]
+            | {"range": ends[:2], "range_scores": ends[2:], "log_shift": shift}
+            for one, ends, shift in curves
+        }
+        strata[stratum["name"]] = {**learned, **stratum, "indicators": entries}
+    columns = [{"unit": unit, "form": form} for unit, form in zip(rest["units"], rest["forms"], strict=True)]
+    return {
+        **rest,
+        "id": summary["id"],
+        "columns": columns,
+        **({"within": strata} if scheme.within else strata[""]),
+    }
 
 
 def _by_id(ids: Sequence[str]) -> list[int]:
