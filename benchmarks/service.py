@@ -193,7 +193,7 @@ def under_load(folder: Path) -> Iterator[Row]:
             time.sleep(1)
             among_waiters = quick_call()
             north.cancel(endless.id)
-        yield Row("A quick call, median", f"{WAITERS} waiting", among_waiters, "none waiting", alone, 0.5)
+        yield Row("A quick call, median", f"{WAITERS} waiting", among_waiters, "none waiting", alone)
 
         backlog = north.submit_batch(
             [{"data": table} for table in tables(50)] * (BACKLOG // 50), scheme=scheme

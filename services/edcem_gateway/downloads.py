@@ -101,13 +101,13 @@ def result_response(
 
 def _stored(file: Attachment, media_type: str) -> Response:
     def respond() -> Response:
-        body = _started(store().chunks(file.blob)) if file.size > CHUNK else store().read(file.blob)
+        body = started(store().chunks(file.blob)) if file.size > CHUNK else store().read(file.blob)
         return Response(body, mimetype=media_type, headers={"Content-Length": str(file.size)})
 
     return download(min(file.size, CHUNK), respond)
 
 
-def _started(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def started(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """The same chunks, with the first already read, so that an outage can still be answered with 503."""
     return chain(iter([next(chunks)]), chunks)
 

@@ -12,10 +12,10 @@ from werkzeug.exceptions import HTTPException
 from edcem.language import Text
 from edcem.problems import InputError
 from edcem_gateway.context import store
+from edcem_jobs.failures import summarise
 from edcem_jobs.logs import log
 from edcem_jobs.outages import is_outage, log_outage
 from edcem_jobs.refusals import REASONS, RefusedError
-from edcem_jobs.worker.failures import summarise
 
 CONTENT_TYPE = "application/problem+json"
 # Any other refusal is a conflict with the state of a job, model or study.
@@ -41,6 +41,7 @@ _STATUSES = {
     "file-lost": 500,
     "server-full": 503,
     "workers-busy": 503,
+    "unsafe-store": 503,
 }
 _RETRY_SECONDS = {"too-many-jobs": 5, "share-full": 5, "server-full": 5, "workers-busy": 5}
 
@@ -73,7 +74,7 @@ def problem(status: int, code: str, text: Text, **more: Any) -> Response:
 
 
 def refusal_response(error: RefusedError) -> Response:
-    return problem(_STATUSES.get(error.code, error.status), error.code, error.text, **error.details)
+    return problem(_STATUSES.get(error.code, 409), error.code, error.text, **error.details)
 
 
 def _bad_input(error: InputError) -> Response:

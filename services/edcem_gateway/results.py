@@ -23,11 +23,16 @@ _WITHHELD = Text(
 )
 
 
-def job_result(job: Job, lang: Language | None = None, **query: Any) -> Response:
-    """The result of a job that has succeeded. `query` is its format, and the rows that are wanted."""
-    result = job.outputs[0]
+def stored_result(job: Job) -> Attachment:
+    """What a job that has succeeded stored. Raises RefusedError if none of it may be shown."""
     if not job.has_result:
         raise RefusedError("withheld", _WITHHELD)
+    return job.outputs[0]
+
+
+def job_result(job: Job, lang: Language | None = None, **query: Any) -> Response:
+    """The result of a job that has succeeded. `query` is its format, and the rows that are wanted."""
+    result = stored_result(job)
     name = _name_in_project(job, lang or job.options.get("lang") or "en")
     return shown_result(result, name=name, redact=job.withheld, lang=lang, **query)
 

@@ -56,7 +56,7 @@ def read_batch(store: Store, institution: str, batch_id: str) -> Batch:
 
 
 def job_ids(store: Store, batch: Batch) -> list[str]:
-    return [job_id.decode() for job_id in store.redis.zrange(f"{PREFIX}members:{batch.id}", 0, -1)]
+    return store.members(f"members:{batch.id}")
 
 
 def read_part(store: Store, batch: Batch, cursor: int, limit: int) -> BatchPart:

@@ -8,14 +8,13 @@ from typing import Any, Self
 import orjson
 
 from edcem_jobs.blobs import Attachment, decode_attachments
+from edcem_jobs.failures import FILE_LOST
 from edcem_jobs.refusals import RefusedError
-from edcem_jobs.store import PREFIX, Page, Record, Store
-from edcem_jobs.worker.failures import FILE_LOST
+from edcem_jobs.store import Page, Record, Store, in_groups
 
 STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
 UNFINISHED = STATUSES[:2]
 INPUT_ROLES = ("data", "scheme", "model", "experts")  # the files that users send
-_PER_CALL = 500
 
 
 @dataclass(frozen=True)
@@ -145,8 +144,8 @@ def read_job(store: Store, institution: str, job_id: str) -> Job:
 def read_jobs(store: Store, ids: Sequence[str]) -> Iterator[Job | None]:
     """The jobs in the order of `ids`, with None for one that is gone."""
     pooled_models = cache(partial(_pooled_models, store))
-    for start in range(0, len(ids), _PER_CALL):
-        for record in store.records(f"job:{job_id}" for job_id in ids[start : start + _PER_CALL]):
+    for group in in_groups(ids):
+        for record in store.records(f"job:{job_id}" for job_id in group):
             # 0.1.0 wrote no version, and did not seal the jobs in which a study's owner used its model.
             if record and not record.keys() & {"version", "study"}:
                 inputs = {each.blob for each in decode_attachments(record["inputs"])}
@@ -157,8 +156,7 @@ def read_jobs(store: Store, ids: Sequence[str]) -> Iterator[Job | None]:
 
 def _pooled_models(store: Store, institution: str) -> set[str]:
     """The blobs of the models of the institution's studies that 0.1.0 stored."""
-    ids = store.redis.zrange(f"{PREFIX}studies:{institution}", 0, -1)
-    studies = store.records(f"study:{study_id.decode()}" for study_id in ids)
+    studies = store.records(f"study:{study_id}" for study_id in store.members(f"studies:{institution}"))
     outputs = (decode_attachments(study.get("outputs")) for study in studies if "sharing" not in study)
     return {each.blob for made in outputs for each in made if each.role == "model"}
 
@@ -190,5 +188,5 @@ def list_jobs(
 
 def stop_jobs(store: Store, institution: str, ids: Sequence[str], *, remove: bool = False) -> None:
     """Cancel those that are unfinished. With `remove`, delete them all, with their inputs and results."""
-    for start in range(0, len(ids), _PER_CALL):
-        store.run("stop", institution=institution, ids=ids[start : start + _PER_CALL], remove=remove)
+    for group in in_groups(ids):
+        store.run("stop", institution=institution, ids=group, remove=remove)

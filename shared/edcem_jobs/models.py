@@ -7,9 +7,7 @@ from typing import Literal, Self
 from edcem_jobs.blobs import Attachment
 from edcem_jobs.refusals import RefusedError
 from edcem_jobs.sharing import TABLES
-from edcem_jobs.store import PREFIX, Page, Record, Store
-
-_PER_CALL = 500
+from edcem_jobs.store import Page, Record, Store, in_groups
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +58,8 @@ def find_model(store: Store, institution: str, model_id: str) -> StoredModel:
         if pooled and record["blob"] not in pooled:
             del record["study"]
         return StoredModel.of(record)
-    for publisher in store.redis.zrange(f"{PREFIX}publishers:{model_id}", 0, 0):
-        record = store.record(f"model:{model_id}:{publisher.decode()}")
+    for publisher in store.members(f"publishers:{model_id}", 0, 0):
+        record = store.record(f"model:{model_id}:{publisher}")
         if "publication" in record:
             return StoredModel.of(record)
     raise RefusedError("not-found")
@@ -88,15 +86,13 @@ def set_publication(
 
 def batch_models(store: Store, owner: str, batch_id: str) -> list[str]:
     """The ids of the models that only this batch, or with "all" any batch, has trained."""
-    members = [member.decode() for member in store.redis.zrange(f"{PREFIX}batch-models:{owner}", 0, -1)]
     ids = []
-    for start in range(0, len(members), _PER_CALL):
-        records = store.records(f"model:{member}" for member in members[start : start + _PER_CALL])
+    for group in in_groups(store.members(f"batch-models:{owner}")):
+        records = store.records(f"model:{member}" for member in group)
         ids += [record["id"] for record in records if record and batch_id in ("all", record.get("batch"))]
     return ids
 
 
 def delete_models(store: Store, owner: str, ids: Sequence[str]) -> int:
     """How many of these the institution had, now deleted."""
-    parts = (ids[start : start + _PER_CALL] for start in range(0, len(ids), _PER_CALL))
-    return sum(store.run("change_model", owner=owner, ids=part)["deleted"] for part in parts)
+    return sum(store.run("change_model", owner=owner, ids=group)["deleted"] for group in in_groups(ids))

@@ -10,13 +10,12 @@ import orjson
 from edcem_jobs.blobs import Attachment, NewBlobs, decode_attachments, encode_attachments
 from edcem_jobs.jobs import INPUT_ROLES, Job, read_jobs
 from edcem_jobs.refusals import RefusedError
-from edcem_jobs.store import PREFIX, Page, Record, Store, new_id
+from edcem_jobs.store import MOST_PER_CALL, PREFIX, Page, Record, Store, in_groups, new_id
 
 RUN_TYPES = ("evaluation", "analysis", "tree", "comparison", "prediction", "validation")
 DRAFT_ROLES = (*INPUT_ROLES, "state")
 LONGEST_NAME, LONGEST_NOTES = 200, 5000
 _LARGEST_STATE = 4 * 2**20
-_JOBS_PER_CALL = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +98,7 @@ def describe_project(store: Store, project: StoredProject, fields: Mapping[str, 
 
 def delete_project(store: Store, project: StoredProject, *, despite_finals: bool = False) -> None:
     """Delete it with its draft and jobs. Its models stay. Refused while one of its runs is final."""
-    request = {"most_jobs": _JOBS_PER_CALL, "despite_finals": despite_finals}
+    request = {"most_jobs": MOST_PER_CALL, "despite_finals": despite_finals}
     while change_project(store, project, "delete", **request)["exists"]:
         pass
 
@@ -132,16 +131,15 @@ def is_state(content: bytes) -> bool:
 
 def move_in(store: Store, project: StoredProject, job_ids: Sequence[str], *, whole_batch: bool) -> None:
     """Put jobs that are in no project into this one, where runs get the next numbers."""
-    for start in range(0, len(job_ids), _JOBS_PER_CALL):
-        jobs = filter(None, read_jobs(store, job_ids[start : start + _JOBS_PER_CALL]))
+    for group in in_groups(job_ids):
+        jobs = filter(None, read_jobs(store, group))
         entries = [{"id": job.id, "is_run": job.type in RUN_TYPES} for job in jobs]
         change_project(store, project, "move_in", jobs=entries, whole_batch=whole_batch)
 
 
 def project_jobs(store: Store, project: StoredProject) -> list[Job]:
     """All its jobs, oldest first."""
-    ids = store.redis.zrange(f"{PREFIX}project-jobs:{project.id}", 0, -1)
-    return list(filter(None, read_jobs(store, [job_id.decode() for job_id in ids])))
+    return list(filter(None, read_jobs(store, store.members(f"project-jobs:{project.id}"))))
 
 
 def read_history(store: Store, project_id: str) -> list[dict[str, Any]]:

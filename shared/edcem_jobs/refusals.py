@@ -86,11 +86,10 @@ REASONS = {
 
 
 class RefusedError(Exception):
-    """`status` is the HTTP status of a code that the gateway's table does not list."""
+    """`details` are further members of the answer."""
 
-    def __init__(self, code: str, text: Text | None = None, *, status: int = 409, **details: Any) -> None:
+    def __init__(self, code: str, text: Text | None = None, **details: Any) -> None:
         super().__init__(code)
-        self.status = status
         self.code = code
         self.text = text or REASONS[code]
         self.details = details

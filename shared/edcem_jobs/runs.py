@@ -9,7 +9,7 @@ from edcem.tables.request import Layout
 from edcem_jobs.jobs import Job, read_jobs
 from edcem_jobs.projects import StoredProject, change_project, read_history
 from edcem_jobs.refusals import RefusedError
-from edcem_jobs.store import PREFIX, Page, Store
+from edcem_jobs.store import Page, Store
 
 _MOST_LOOKED_BACK = 20
 _INPUTS = ("data", "scheme", "model")
@@ -34,8 +34,8 @@ class StoredRun:
 
 def read_run(store: Store, project: StoredProject, number: int) -> StoredRun:
     """The project's run of this number. Raises RefusedError if there is none."""
-    ids = store.redis.zrange(f"{PREFIX}runs:{project.id}", number, number, byscore=True)
-    jobs = list(filter(None, read_jobs(store, [job_id.decode() for job_id in ids])))
+    ids = store.members(f"runs:{project.id}", number, number, byscore=True)
+    jobs = list(filter(None, read_jobs(store, ids)))
     if not jobs:
         raise RefusedError("not-found")
     return _runs(store, project, jobs)[0]
@@ -63,16 +63,9 @@ def _runs(store: Store, project: StoredProject, jobs: Sequence[Job]) -> list[Sto
     """`jobs` are consecutive runs, newest first."""
     if not jobs:
         return []
-    earlier = store.redis.zrange(
-        f"{PREFIX}runs:{project.id}",
-        f"({jobs[-1].run}",
-        0,
-        True,
-        byscore=True,
-        offset=0,
-        num=_MOST_LOOKED_BACK,
-    )
-    known = [*jobs, *filter(None, read_jobs(store, [job_id.decode() for job_id in earlier]))]
+    before_these = {"desc": True, "byscore": True, "offset": 0, "num": _MOST_LOOKED_BACK}
+    earlier = store.members(f"runs:{project.id}", f"({jobs[-1].run}", 0, **before_these)
+    known = [*jobs, *filter(None, read_jobs(store, earlier))]
     history, runs = read_history(store, project.id), []
     for at, job in enumerate(jobs):
         before = known[at + 1 : at + 1 + _MOST_LOOKED_BACK]

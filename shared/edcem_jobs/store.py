@@ -22,6 +22,7 @@ from edcem_jobs.refusals import RefusedError
 from edcem_jobs.settings import MB, Settings
 
 PREFIX = "edcem:1:"  # the number is the version of the keys and of what they hold
+MOST_PER_CALL = 500
 
 Record = dict[str, str]
 Entry = TypeVar("Entry")
@@ -147,6 +148,12 @@ class Store:
             pipeline.hgetall(PREFIX + key)
         return [_decoded(record) for record in pipeline.execute()]
 
+    def members(
+        self, index: str, first: float | str = 0, last: float | str = -1, **options: Any
+    ) -> list[str]:
+        """The members of a sorted set: all, or those that ZRANGE gives with these arguments."""
+        return [member.decode() for member in self.redis.zrange(PREFIX + index, first, last, **options)]
+
     def page(
         self,
         index: str,
@@ -201,6 +208,11 @@ def _split(blobs: NewBlobs | None) -> tuple[dict[str, bytes], dict[str, bytes]]:
         else:
             staged[blob] = content
     return inline, staged
+
+
+def in_groups(ids: Sequence[str]) -> Iterator[Sequence[str]]:
+    """`ids`, few enough at a time that no one call holds Redis up."""
+    return (ids[start : start + MOST_PER_CALL] for start in range(0, len(ids), MOST_PER_CALL))
 
 
 def new_id() -> str:

@@ -1,6 +1,7 @@
 """Blobs on their way from Redis to files, and out again."""
 
 import io
+import json
 import random
 import shutil
 import stat
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from edcem.client.bulk import Bulk
 from edcem.problems import InputError
 from edcem_jobs.blobs import CHUNK
 from edcem_jobs.file_store import FileStoreError, open_file_store
@@ -19,7 +21,7 @@ from edcem_jobs.stages import STAGES
 from edcem_jobs.status import read_status, storage_faults, storage_warnings
 from edcem_jobs.store import PREFIX
 from edcem_jobs.worker.lease_monitor import LeaseMonitor
-from tests.integration.samples import SCHEME, evaluation, medicines
+from tests.integration.samples import SCHEME, as_csv, evaluation, medicines
 from tests.running import configured, running_site, until
 from tests.storage.moving import blobs_in_redis, files_in, make_due, move_all, named_files, sweep_files
 from tests.storage.seaweed import SECRET
@@ -199,6 +201,44 @@ def test_a_lost_file_is_named_as_such(filing, tmp_path, damage):
     assert filing.north.get(f"/v1/jobs/{old}/result").refusal == (500, "file-lost")
     job = ended(filing, {"data": medicines(), "model": model})
     assert filing.north.get(f"/v1/jobs/{job}").json["error"]["code"] == "file-lost"
+
+
+def moved_batch(desk):
+    """The path of its results."""
+    batch = desk.north.send("/v1/batches", {"jobs": [evaluation()]})
+    desk.work()
+    move_all(desk.store)
+    return f"/v1/batches/{batch}/results"
+
+
+def test_a_batchs_index_names_a_lost_result_as_such(filing, tmp_path):
+    results = moved_batch(filing)
+    for path in (tmp_path / "files").glob("*/*"):
+        path.unlink()
+    with zipfile.ZipFile(io.BytesIO(filing.north.get(results).body)) as archive:
+        [row] = json.loads(archive.read("index.json"))["jobs"]
+    assert (row["file"], row["error"]["code"]) == (None, "file-lost")
+
+
+def test_a_batchs_results_can_be_asked_for_again_while_the_folder_is_not_mounted(filing, tmp_path):
+    results = moved_batch(filing)
+    (tmp_path / "files").rename(tmp_path / "away")
+    assert filing.north.get(results).refusal == (503, "store-unavailable")
+
+
+def test_a_table_whose_result_the_server_has_lost_is_sent_again(tmp_path):
+    (table := tmp_path / "table.csv").write_bytes(as_csv(medicines()))
+    with running_site(tmp_path / "site", stages=STAGES[:3]) as site:
+
+        def result():
+            [(_, outcome)] = Bulk(site.north.client, tmp_path / "journal", scheme=SCHEME).run([table])
+            return outcome.result.to_dict()
+
+        first = result()
+        until(lambda: not blobs_in_redis(site.stack.store))
+        for path in (site.folder / "files").glob("*/*"):
+            path.unlink()
+        assert result() == first
 
 
 def test_a_lost_error_does_not_break_the_list_of_jobs(filing, tmp_path):

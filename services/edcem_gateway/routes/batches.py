@@ -13,11 +13,12 @@ from marshmallow import EXCLUDE, Schema, fields
 from edcem.language import Text
 from edcem.problems import InputError, Place, Problem
 from edcem_gateway import openapi
-from edcem_gateway.archives import archive_response
+from edcem_gateway.batch_results import archive_response
 from edcem_gateway.bodies import MOST_JOBS, TOO_MANY_JOBS, read_fields, read_form
 from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.forms import bad_field, choice, described, load, text, unknown_field, whole
-from edcem_gateway.responses import BatchSchema, FormatQuery, NewBatchSchema, PageQuery, WaitQuery, page_of
+from edcem_gateway.queries import FormatQuery, PageQuery, WaitQuery
+from edcem_gateway.responses import BatchSchema, NewBatchSchema, page_of
 from edcem_gateway.submission.job_fields import model_field, scheme_field, table_field
 from edcem_gateway.submission.job_types import JOB_TYPES
 from edcem_gateway.submission.orders import Orders

@@ -16,7 +16,7 @@ from edcem_gateway.bodies import read_form
 from edcem_gateway.context import institution, store
 from edcem_gateway.forms import Input, bad_field, described, flag, names, whole
 from edcem_gateway.projects.responses import DraftSchema
-from edcem_gateway.responses import InputQuery
+from edcem_gateway.queries import InputQuery
 from edcem_gateway.results import input_response
 from edcem_gateway.routes.projects import own_project
 from edcem_gateway.submission.job_fields import experts_field, scheme_field, tables_field

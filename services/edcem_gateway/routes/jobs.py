@@ -11,15 +11,8 @@ from edcem_gateway import openapi
 from edcem_gateway.bodies import read_fields
 from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.forms import choice, described, text
-from edcem_gateway.responses import (
-    FormatQuery,
-    InputQuery,
-    JobSchema,
-    PageQuery,
-    ResultQuery,
-    WaitQuery,
-    page_of,
-)
+from edcem_gateway.queries import FormatQuery, InputQuery, PageQuery, ResultQuery, WaitQuery
+from edcem_gateway.responses import JobSchema, page_of
 from edcem_gateway.results import input_response, job_result
 from edcem_gateway.submission.job_types import JOB_TYPES, JobType
 from edcem_gateway.submission.orders import Orders, kept_report

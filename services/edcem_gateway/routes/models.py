@@ -14,7 +14,8 @@ from edcem_gateway.bodies import is_saved_model, json_body, read_form
 from edcem_gateway.context import institution, store
 from edcem_gateway.downloads import file_response
 from edcem_gateway.forms import Input, bad_field, described, flag, text
-from edcem_gateway.responses import ModelSchema, PageQuery, page_of
+from edcem_gateway.queries import PageQuery
+from edcem_gateway.responses import ModelSchema, page_of
 from edcem_gateway.submission.orders import Orders
 from edcem_jobs.models import (
     StoredModel,

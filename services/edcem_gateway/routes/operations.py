@@ -25,7 +25,7 @@ def health() -> dict[str, str]:
 def readiness() -> dict[str, str]:
     """Say that Redis answers and is set up to lose nothing, or else 503"""
     if faults := redis_faults(store()):
-        raise RefusedError("unsafe-store", faults[0], status=503)
+        raise RefusedError("unsafe-store", faults[0])
     return {"status": "ok"}
 
 

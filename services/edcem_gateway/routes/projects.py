@@ -14,7 +14,8 @@ from edcem_gateway.forms import Input, bad_field, described, field_of, flag, tex
 from edcem_gateway.projects.exporting import export_response
 from edcem_gateway.projects.importing import import_project
 from edcem_gateway.projects.responses import ProjectSchema, RunSchema, WholeProjectSchema
-from edcem_gateway.responses import PageQuery, page_of
+from edcem_gateway.queries import PageQuery
+from edcem_gateway.responses import page_of
 from edcem_jobs import projects, runs
 from edcem_jobs.batches import job_ids, read_batch
 from edcem_jobs.jobs import read_job, stop_jobs

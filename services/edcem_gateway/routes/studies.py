@@ -14,7 +14,8 @@ from edcem_gateway.bodies import read_form
 from edcem_gateway.context import institution, store, until_ended
 from edcem_gateway.downloads import file_response
 from edcem_gateway.forms import bad_field, choice, described, fields_of, names, text, whole
-from edcem_gateway.responses import JobSchema, Moment, PageQuery, ResultQuery, WaitQuery, page_of
+from edcem_gateway.queries import PageQuery, ResultQuery, WaitQuery
+from edcem_gateway.responses import JobSchema, Moment, page_of
 from edcem_gateway.results import shown_result
 from edcem_gateway.routes.jobs import accepted
 from edcem_gateway.submission.job_fields import scheme_field, table_field

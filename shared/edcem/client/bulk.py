@@ -173,7 +173,10 @@ class Bulk:
             while not (batch := self._client.wait_batch(batch_id, 0.5)).has_ended:
                 self._on_progress(total, ended + min(batch.ended_jobs, len(wanted)))
             for outcome in self._client.batch_results(batch_id):
-                yield from ((path, outcome) for path in wanted.get(outcome.job.id, ()))
+                if outcome.job.status == "succeeded" and outcome.result is None:
+                    self._journal.batches[batch_id].pop(outcome.job.id, None)  # lost, so it is sent again
+                else:
+                    yield from ((path, outcome) for path in wanted.get(outcome.job.id, ()))
         except ServerError as error:
             if error.code != "not-found":
                 raise

@@ -87,7 +87,7 @@ class Batch(_Record):
 
 @dataclass(frozen=True)
 class Outcome:
-    """One job of a batch, with its result if it has succeeded."""
+    """One job of a batch, with its result, or else the reason in `job.failure()`."""
 
     job: Job
     result: Document | File | None

@@ -11,6 +11,7 @@ import numpy as np
 import orjson
 
 from edcem.arrays import Floats
+from edcem.documents.document import json_values
 from edcem.evaluation.curves import Curves
 from edcem.evaluation.reference import Reference
 from edcem.evaluation.value_scales import Form
@@ -163,7 +164,7 @@ class Model:
         ]
         learned: dict[str, Any] = {"items": curves.items}
         if whole:
-            learned["fills"] = _with_nulls(self.fills[stratum])
+            learned["fills"] = json_values(self.fills[stratum])
             for entry, ends, shift in zip(entries, curves.ends.tolist(), curves.shifts.tolist(), strict=True):
                 entry["range"], entry["range_scores"] = ends[:2], ends[2:]
                 if shift >= 0:
@@ -176,7 +177,7 @@ class Model:
                 entry["margin"] = margin
             for position, bests in curves.bests.items():
                 entries[position]["best"] = dict(bests)
-            means = iter(_with_nulls(self.reference[stratum].means))
+            means = iter(json_values(self.reference[stratum].means))
             learned["means"] = {
                 "indicators": {one.name: next(means) for one in scheme.indicators},
                 "groups": {one.name: next(means) for one in scheme.groups},
@@ -184,7 +185,3 @@ class Model:
             if whole:
                 learned["totals"] = self.reference[stratum].totals.tolist()
         return learned
-
-
-def _with_nulls(numbers: Floats) -> list[float | None]:
-    return [number if number == number else None for number in numbers.tolist()]

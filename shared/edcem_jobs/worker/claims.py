@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import orjson
 
 from edcem.problems import InputError
+from edcem_jobs import failures
 from edcem_jobs.blobs import Attachment, NewBlobs, encode_attachments
 from edcem_jobs.file_store import FileStoreError
 from edcem_jobs.jobs import Job
@@ -19,7 +20,6 @@ from edcem_jobs.outages import is_redis_outage
 from edcem_jobs.refusals import RefusedError
 from edcem_jobs.status import stage_metrics
 from edcem_jobs.store import PREFIX, Store, new_id
-from edcem_jobs.worker import failures
 from edcem_jobs.worker.capacity import Capacity
 from edcem_jobs.worker.steps import Outcome, Step, Task
 

@@ -21,13 +21,13 @@ from typing import Literal
 import redis
 
 from edcem.problems import InputError
+from edcem_jobs import failures
 from edcem_jobs.logs import log
 from edcem_jobs.outages import log_outage
 from edcem_jobs.redis_checks import require_sound_redis
 from edcem_jobs.stages import STAGES
 from edcem_jobs.status import SILENCE_SECONDS, Worker
 from edcem_jobs.store import Store, new_id
-from edcem_jobs.worker import failures
 from edcem_jobs.worker.capacity import Capacity
 from edcem_jobs.worker.claims import log_recovered
 

@@ -7,7 +7,7 @@ import pytest
 
 import edcem
 from edcem.evaluation.saved_inputs import inputs_from_dict
-from edcem.examples import example_files
+from tests.unit.evaluation.worked_example import DATA
 from tests.unit.reports.cases import points_case, random_case
 
 
@@ -23,7 +23,9 @@ def as_saved(result):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_model_that_a_result_carries_is_its_own(seed):
     rows, scheme = random_case(14, 5, groups=seed % 2 * 2, strata=seed % 3, seed=seed)
-    scheme["criteria"].append({"name": "log", "column": "x0", "kind": "continuous", "better": "lower", "log": True})
+    scheme["criteria"].append(
+        {"name": "log", "column": "x0", "kind": "continuous", "better": "lower", "transform": "log"}
+    )
     result = edcem.evaluate(rows, scheme)
     assert carried_model(as_saved(result)).to_json() == result.model.to_json()
 

@@ -49,6 +49,20 @@ local function let_expire(job)
   end
 end
 
+-- Let go of those of an ending job's inputs for which `is_spent` is true.
+local function drop_inputs(job, is_spent)
+  local lasting = {}
+  for _, input in ipairs(cjson.decode(job.inputs)) do
+    if is_spent(input) then
+      release(input.blob)
+    else
+      lasting[#lasting + 1] = input
+    end
+  end
+  job.inputs = #lasting > 0 and cjson.encode(lasting) or '[]'
+  call('HSET', 'job:' .. job.id, 'inputs', job.inputs)
+end
+
 -- The one way in which a job ends. Only its result or its error outlives it; features hold their own blobs.
 local function end_job(job, status, failure)
   local key, lasting = 'job:' .. job.id, {}
