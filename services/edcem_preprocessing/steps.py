@@ -12,13 +12,18 @@ from edcem.schemes.options import DraftOptions
 from edcem.tables.request import Layout
 from edcem.weighting.api import weights_job
 from edcem.weighting.options import WeightOptions
+from edcem_jobs.jobs import INPUT_ROLES
 from edcem_jobs.options import options_of
 from edcem_jobs.redaction import sealed_check
+from edcem_jobs.settings import MB
 from edcem_jobs.worker.inputs import evaluation_model
 from edcem_jobs.worker.steps import Outcome, Step, Task
 from edcem_preprocessing.import_steps import IMPORT_STEPS
 from edcem_preprocessing.study_steps import STUDY_STEPS, pooled
 from edcem_preprocessing.tree_steps import TREE_STEPS
+
+_MOST_TYPED_BYTES, _MOST_KEPT_BYTES = MB, 8 * MB
+_last: list[tuple[object, bytes]] = []  # what this process last read with its typed cells, and the answer
 
 
 def _rules(task: Task) -> File | Model | None:
@@ -30,14 +35,22 @@ def _layout(task: Task) -> Layout:
 
 
 def _prepared(task: Task, *, typed: bool) -> Outcome:
-    prepared = prepare_table(
-        task.tables(), _rules(task), _layout(task), typed=typed, version=task.job.version
-    )
-    return Outcome(carried={"prepared": prepared.pack()})
+    """Analyses and reports tend to follow their `job` at once, so its table is not read again for them."""
+    job, layout = task.job, _layout(task)
+    inputs = [each for each in job.inputs if each.role in INPUT_ROLES]
+    reading = inputs, layout, job.version, typed
+    if "follows" in job.record and _last and _last[0][0] == reading:
+        return Outcome(carried={"prepared": _last[0][1]})
+    packed = prepare_table(task.tables(), _rules(task), layout, typed=typed, version=job.version).pack()
+    if typed and len(packed) <= _MOST_KEPT_BYTES:
+        _last[:] = [(reading, packed)]
+    return Outcome(carried={"prepared": packed})
 
 
 def evaluation(task: Task) -> Outcome:
-    return _prepared(task, typed=False)
+    """A small table that was sent singly is read as its analysis would need it."""
+    is_small = sum(each.size for each in task.job.inputs) <= _MOST_TYPED_BYTES
+    return _prepared(task, typed=is_small and not task.job.batch)
 
 
 def analysis(task: Task) -> Outcome:

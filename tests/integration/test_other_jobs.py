@@ -178,3 +178,24 @@ def test_a_report_of_the_first_releases_comparison_keeps_its_folds_and_says_that
     ungrouped = edcem.compare_trees(patients(), "outcome").document().records()
     assert desk.north.get(f"/v1/jobs/{job}/result").json["results"] == ungrouped
     assert b"may flatter every model" in desk.north.get(f"/v1/jobs/{report}/result").body
+
+
+def test_an_analysis_that_follows_its_evaluation_is_that_of_the_same_table_sent_afresh(desk):
+    job = desk.north.send("/v1/evaluations", evaluation())
+    desk.work()
+    following = result_after(desk, "analyses", {"job": job, "draws": 20})[1]
+    assert following.json == result_after(desk, "analyses", evaluation(draws=20))[1].json
+
+
+def test_a_table_is_read_once_for_an_evaluation_and_the_analysis_that_follows(desk, monkeypatch):
+    job = desk.north.send("/v1/evaluations", evaluation())
+    desk.work()
+    monkeypatch.delattr("edcem_preprocessing.steps.prepare_table")
+    run = {"job": job, "draws": 20, "project": desk.north.send("/v1/projects", {"name": "a"})}
+    assert result_after(desk, "analyses", run)[1].status == 200
+
+
+def test_an_analysis_that_edits_its_evaluations_table_reads_it_again(desk):
+    job, ranking = result_after(desk, "evaluations", evaluation())
+    edited = result_after(desk, "analyses", {"job": job, "draws": 20, "edits": ["B2=1"]})[1]
+    assert totals(edited) != totals(ranking)

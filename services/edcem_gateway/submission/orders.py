@@ -75,6 +75,7 @@ class Orders:
             model=model.id if model else None,
             sealed=bool(model and model.is_sealed_to(institution())),
             slow=job_type.slow,
+            fields={"follows": 1} if earlier else {},
         )
         if earlier and "model" in inherited and not model:
             order = replace(order, model=earlier.model)

@@ -80,7 +80,7 @@ local function end_job(job, status, failure)
   job.outputs = #lasting > 0 and cjson.encode(lasting) or '[]'
   set_status(job, status)
   write(key, {ended = now, outputs = job.outputs, error = failure})
-  call('HDEL', key, 'token', 'waiting', 'lane', 'size', 'reserved', 'slow', 'alone', 'crashes')
+  call('HDEL', key, 'token', 'waiting', 'lane', 'size', 'reserved', 'follows', 'slow', 'alone', 'crashes')
   if not job.kept then
     let_expire(job)
   end
