@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from edcem.language import Text, quoted
 from edcem.options import bad_option
 from edcem.problems import Note
-from edcem.tables.formats.text_pool import TextPool
+from edcem.tables.formats.values import cells_of
 from edcem.tables.sheet import Sheet
 from edcem.tables.table import cell_name, cell_position
 
@@ -18,19 +20,18 @@ _MOST_NAMED = 8
 def apply_edits(sheet: Sheet, edits: Sequence[str]) -> Sheet:
     """Each edit is such as "D14=3.5", and acts as if its text were typed there. The cells change in place."""
     texts = dict(_parse(edit, sheet) for edit in edits)
-    pool, headers = TextPool(len(sheet.texts)), None if sheet.headers is None else list(sheet.headers)
+    headers = None if sheet.headers is None else list(sheet.headers)
+    in_cells: dict[tuple[int, int], str] = {}
     changes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for ((row, column), text), cell in zip(texts.items(), pool.cells(list(texts.values())), strict=True):
+    for (row, column), text in texts.items():
         if headers is not None and row < sheet.header_rows:
             before, headers[column] = headers[column][-1], (*headers[column][:-1], text.strip())
         else:
-            before, sheet.cells[row, column] = sheet.shown(row, column)[0], cell
-        if sheet.formats is not None:
-            sheet.formats[row, column] = 0
+            before, in_cells[row, column] = sheet.shown(row, column)[0], text
         changes[before, text].append(cell_name(row, column))
+    sheet.write(tuple(np.array(list(in_cells), int).reshape(-1, 2).T), cells_of(list(in_cells.values())))
     return replace(
         sheet,
-        texts=sheet.texts.extended(pool.texts),
         headers=headers,
         struck=[cell for cell in sheet.struck if cell not in texts],
         edited=list(texts),

@@ -1,21 +1,18 @@
 """The one reader: any source, to the table that a request asks for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from edcem.arrays import Floats
-from edcem.language import Text, quoted
-from edcem.problems import MOST_PROBLEMS, InputError, Note, Place, Problem
+from edcem.language import Text
+from edcem.problems import InputError, Note, Place, Problem
 from edcem.tables.cells.columns import Body, CountedColumn, count_columns
 from edcem.tables.cells.decimal_marks import DecimalMarks
 from edcem.tables.cells.labels import holds_numbers, read_listed, read_text
-from edcem.tables.cells.numbers import NOTHING_MORE, Reading, find_error_form, read_numbers
-from edcem.tables.cells.units import header_unit
+from edcem.tables.cells.numbers import find_error_form, read_numbers
 from edcem.tables.layout.column_matching import Wanted
-from edcem.tables.layout.column_selection import Selection, select
+from edcem.tables.layout.column_selection import select
 from edcem.tables.layout.find_table import open_sheets
 from edcem.tables.layout.header_rows import HeaderRows, find_heading
 from edcem.tables.layout.ids import read_ids
@@ -26,8 +23,8 @@ from edcem.tables.layout.statistic_rows import check_statistic_rows, check_unnam
 from edcem.tables.limits import MOST_CELLS, too_large
 from edcem.tables.problem_collector import ProblemCollector, Problems
 from edcem.tables.request import FIND_LAYOUT, Layout, Request, Source
-from edcem.tables.sheet import EMPTY, Sheet
-from edcem.tables.stacking import stack
+from edcem.tables.sheet import Sheet
+from edcem.tables.stacking import stack, stacked_problems
 from edcem.tables.table import Origin, Table
 
 _TYPED_CELLS = 200_000
@@ -82,35 +79,18 @@ def read_sheet_with_problems(source: Source, request: Request, layout: Layout = 
         fields = (replace(field, unit=field.unit or units.get(at)) for at, field in enumerate(request.fields))
         request = replace(request, fields=tuple(fields))
         parts = [_read_sheet(sheet, request, layout) for _, sheet in sheets]
-    return _stacked(parts, [name for name, _ in sheets])
-
-
-def _stacked(parts: Sequence[SheetReading], names: Sequence[str]) -> SheetReading:
     tables = [
         replace(part.table, assessors=part.table.assessors or [name] * len(part.table.origin.rows))
-        for part, name in zip(parts, names, strict=True)
+        for part, (name, _) in zip(parts, sheets, strict=True)
     ]
-    found, seen = [problem for part in parts for problem in part.problems], set[tuple[str, str]]()
-    total = sum(part.total for part in parts)
-    for table in tables:
-        pairs = set(zip(table.ids, table.assessors, strict=False))
-        if twice := sorted(pairs & seen):
-            name, assessor = map(quoted, twice[0])
-            text = Text(
-                f"{assessor.en} scores {name.en} here and in an earlier table. Keep one.",
-                f"{assessor.zh}对{name.zh}的评分在前面的表中已经出现。请只保留一份。",
-            )
-            found, total = [Problem("duplicate-id", text, Place(table.origin.sheet)), *found], total + 1
-        seen |= pairs
-    problems = Problems(found[:MOST_PROBLEMS])
-    problems.total = total
+    problems = stacked_problems(tables, [part.problems for part in parts])
     return replace(parts[0], table=stack(tables), problems=problems)
 
 
 def _read_sheet(sheet: Sheet, request: Request, layout: Layout) -> SheetReading:
     wanted, collector = Wanted(request), ProblemCollector()
     notes: list[Note] = list(sheet.notes)
-    filled = np.count_nonzero(sheet.cells != EMPTY, axis=1)
+    filled = np.count_nonzero(sheet.cells, axis=1)
     heading = find_heading(sheet, filled, wanted, layout.header_rows)
     chosen = select(sheet, heading, request, collector, notes)
     rows = find_rows(sheet, heading, filled, chosen, layout.skip_rows)
@@ -124,14 +104,18 @@ def _read_sheet(sheet: Sheet, request: Request, layout: Layout) -> SheetReading:
     body = Body(sheet, rows.items, collector, notes, request.for_model)
     check_line_lengths(body, heading)
     check_stray_block(body, heading, rows, chosen)
-    values, readings = _convert(body, heading, chosen, request.find_errors)
-    _check_last_rows(body, rows.skipped, chosen, readings, values)
+    values = np.empty((len(chosen.fields), len(body.rows)))
+    columns = [
+        CountedColumn(body, field, place, heading.unit_of(place), row)
+        for field, place, row in zip(chosen.fields, chosen.places, values, strict=True)
+    ]
+    _read_columns(columns, request.find_errors)
+    _check_last_rows(body, rows.skipped, chosen.ids, columns)
     ids, assessors = read_ids(body, chosen, request)
     keeps_typed = values.size <= _TYPED_CELLS if request.typed is None else request.typed
-    more = {at: reading for at, reading in enumerate(readings) if reading is not NOTHING_MORE}
 
     def by_field(name: str) -> dict[int, Any]:
-        return {at: found for at, reading in more.items() if (found := getattr(reading, name)) is not None}
+        return {at: found for at, one in enumerate(columns) if (found := getattr(one, name)) is not None}
 
     table = Table(
         [field.header for field in chosen.fields],
@@ -141,11 +125,11 @@ def _read_sheet(sheet: Sheet, request: Request, layout: Layout) -> SheetReading:
         labels=by_field("labels"),
         inapplicable=by_field("inapplicable"),
         units=by_field("unit"),
-        yes_no=frozenset([at for at, reading in more.items() if reading.yes_no]),
+        yes_no=frozenset(at for at, one in enumerate(columns) if one.yes_no),
         typed={
-            at: sheet.shown(body.rows, chosen.places[at])
-            for at, one in more.items()
-            if keeps_typed and not one.is_plain
+            at: sheet.shown(body.rows, one.place)
+            for at, one in enumerate(columns if keeps_typed else ())
+            if one.place >= 0 and (one.field.error or not one.is_plain)
         },
         notes=tuple(notes),
         skipped=rows.skipped,
@@ -160,19 +144,16 @@ def _read_sheet(sheet: Sheet, request: Request, layout: Layout) -> SheetReading:
     return SheetReading(table, problems, sheet, heading, chosen.ids)
 
 
-def _check_last_rows(
-    body: Body, skipped: Sequence[int], chosen: Selection, readings: Sequence[Reading], values: Floats
-) -> None:
+def _check_last_rows(body: Body, skipped: list[int], ids: list[int], columns: list[CountedColumn]) -> None:
     """Question the rows whose values show them to be statistics or a legend."""
-    numbers: dict[int, Floats] = {}  # by column, since several fields may read one
-    labels: dict[int, Floats] = {}
-    for field, place, reading, row in zip(chosen.fields, chosen.places, readings, values, strict=True):
-        (labels if field.labels or reading.labels is not None or reading.yes_no else numbers)[place] = row
-    if chosen.ids:
-        check_statistic_rows(body, skipped, chosen.ids[0], list(numbers.values()), list(labels.values()))
+    by_place = {one.place: one for one in columns}.values()  # several fields may read one
+    labels = [one.values for one in by_place if one.holds_labels]
+    numbers = [one.values for one in by_place if not one.holds_labels]
+    if ids:
+        check_statistic_rows(body, skipped, ids[0], numbers, labels)
     elif body.sheet.headers is None and not body.collector.total:
-        check_unnamed_total(body, list(numbers.values()))
-        check_legend(body, list(numbers.values()), list(labels.values()))
+        check_unnamed_total(body, numbers)
+        check_legend(body, numbers, labels)
 
 
 def _no_rows(sheet: Sheet, heading: HeaderRows) -> Problem:
@@ -185,40 +166,17 @@ def _no_rows(sheet: Sheet, heading: HeaderRows) -> Problem:
     return Problem("no-rows", text, Place(sheet.name))
 
 
-def _convert(
-    body: Body, heading: HeaderRows, chosen: Selection, find_errors: bool
-) -> tuple[Floats, list[Reading]]:
-    """The values; and for each field, what else was found."""
-    values = np.empty((len(chosen.fields), len(body.rows)))
-    columns = {
-        at: CountedColumn(
-            body, field, place, heading.units.get(place) or header_unit(heading.paths[place]), values[at]
-        )
-        for at, (field, place) in enumerate(zip(chosen.fields, chosen.places, strict=True))
-        if place >= 0
-    }
-    count_columns(body, list(columns.values()))
-    marks, readings = DecimalMarks(list(columns.values())), []
-    for at, field in enumerate(chosen.fields):
-        if at in columns:
-            reading = _read_column(columns[at], marks, find_errors)
-            readings.append(reading._replace(is_plain=False) if columns[at].kinds or field.error else reading)
+def _read_columns(columns: list[CountedColumn], find_errors: bool) -> None:
+    count_columns(columns)
+    marks = DecimalMarks(columns)
+    for column in columns:
+        field = column.field
+        error = field.error or (find_error_form(column) if find_errors and field.kind == "either" else None)
+        if field.kind != "text" and field.labels:
+            read_listed(column, field.labels)
+        elif field.kind == "number" or (
+            field.kind == "either" and (error or holds_numbers(column, not find_errors))
+        ):
+            read_numbers(column, marks, error)
         else:
-            values[at] = np.nan
-            errors = np.full((2, len(body.rows)), np.nan) if field.error else None
-            readings.append(
-                Reading([] if field.kind == "text" else None, errors=errors, error_form=field.error)
-            )
-    return values, readings
-
-
-def _read_column(column: CountedColumn, marks: DecimalMarks, find_errors: bool) -> Reading:
-    field = column.field
-    if field.kind == "text":
-        return read_text(column)
-    if field.labels:
-        return read_listed(column, field.labels)
-    error = field.error or (find_error_form(column) if find_errors and field.kind == "either" else None)
-    if field.kind == "number" or error or holds_numbers(column, scales=not find_errors):
-        return read_numbers(column, marks, error)
-    return read_text(column)
+            read_text(column)

@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 
 from edcem.arrays import Floats
+from edcem.language import Text, quoted
+from edcem.problems import MOST_PROBLEMS, Place, Problem
 from edcem.tables.cells.words import word
+from edcem.tables.problem_collector import Problems
 from edcem.tables.sheet import show_number
 from edcem.tables.table import Table
 
@@ -35,6 +38,24 @@ def stack(parts: Sequence[Table]) -> Table:
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         parts=parts,
     )
+
+
+def stacked_problems(parts: Sequence[Table], problems: Sequence[Problems]) -> Problems:
+    """The problems of all parts, after one for each part that repeats an assessor's item."""
+    repeats, seen = [], set[tuple[str, str]]()
+    for part in parts:
+        pairs = set(zip(part.ids, part.assessors, strict=False))
+        if twice := sorted(pairs & seen):
+            name, assessor = map(quoted, twice[0])
+            text = Text(
+                f"{assessor.en} scores {name.en} here and in an earlier table. Keep one.",
+                f"{assessor.zh}对{name.zh}的评分在前面的表中已经出现。请只保留一份。",
+            )
+            repeats.append(Problem("duplicate-id", text, Place(part.origin.sheet)))
+        seen |= pairs
+    found = Problems([*repeats, *(problem for own in problems for problem in own)][:MOST_PROBLEMS])
+    found.total = len(repeats) + sum(own.total for own in problems)
+    return found
 
 
 def _fields(parts: Sequence[Table], attribute: str) -> list[int]:

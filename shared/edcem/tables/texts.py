@@ -1,14 +1,15 @@
 """The texts of a sheet's cells, and the few things that are done to many of them at once."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol, Self
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from edcem.arrays import Floats, Integers
+from edcem.arrays import Codes, Floats, Integers
 
 Bytes = NDArray[np.uint8]
+Key = TypeVar("Key", bound=Hashable)
 
 _ZERO, _ONE, _POINT, _COMMA = b"01.,"
 
@@ -31,54 +32,44 @@ class Texts(Protocol):
 
     def __len__(self) -> int: ...
 
-    def take(self, positions: Integers) -> Self: ...
+    def take(self, positions: Codes | Integers) -> Self: ...
 
-    def extended(self, more: Sequence[str]) -> Self: ...
+    def extend(self, more: Sequence[str], /) -> None: ...
 
     def tolist(self) -> list[str]: ...
 
     def joined(self) -> str:
         """The texts, with a NUL between each two."""
 
-    def distinct(self) -> tuple[list[str], Integers]:
+    def distinct(self) -> tuple[list[str], Codes]:
         """Each text once, and for every text its position among those."""
 
-    def shapes(self) -> tuple[list[str], Integers]:
+    def shapes(self) -> tuple[list[str], Codes]:
         """As `distinct`, after `mask_digits`."""
 
     def floats(self, spelling: Spelling) -> Floats:
         """Each text as a number, correctly rounded. Raises ValueError if one is not."""
 
 
-class PythonTexts:
-    def __init__(self, texts: Sequence[str] | NDArray[np.object_]) -> None:
-        self._texts = np.asarray(texts, object)
-
-    def __len__(self) -> int:
-        return len(self._texts)
-
-    def take(self, positions: Integers) -> "PythonTexts":
-        return PythonTexts(self._texts[positions])
-
-    def extended(self, more: Sequence[str]) -> "PythonTexts":
-        return PythonTexts([*self._texts, *more])
+class PythonTexts(list[str]):
+    def take(self, positions: Codes | Integers) -> "PythonTexts":
+        return PythonTexts(map(self.__getitem__, positions.tolist()))
 
     def tolist(self) -> list[str]:
-        texts: list[str] = self._texts.tolist()
-        return texts
+        return self
 
     def joined(self) -> str:
-        return "\0".join(self.tolist())
+        return "\0".join(self)
 
-    def distinct(self) -> tuple[list[str], Integers]:
-        return factorize(self.tolist())
+    def distinct(self) -> tuple[list[str], Codes]:
+        return factorize(self)
 
-    def shapes(self) -> tuple[list[str], Integers]:
+    def shapes(self) -> tuple[list[str], Codes]:
         content = np.frombuffer(self.joined().encode(), np.uint8)
         return factorize(mask_digits(content).tobytes().decode().split("\0"))
 
     def floats(self, spelling: Spelling) -> Floats:
-        texts = self.tolist()
+        texts: list[str] = self
         if spelling == AS_IT_IS and "_" in "".join(texts):
             raise ValueError("float would read 1_0 as 10")
         if spelling != AS_IT_IS:
@@ -90,10 +81,10 @@ class PythonTexts:
         return np.array(texts, np.float64)
 
 
-def factorize(texts: list[str]) -> tuple[list[str], Integers]:
-    """Each text once, in order, and for every text its position among those."""
-    positions = {text: position for position, text in enumerate(dict.fromkeys(texts))}
-    return list(positions), np.fromiter(map(positions.__getitem__, texts), np.int64, len(texts))
+def factorize(keys: Sequence[Key]) -> tuple[list[Key], Codes]:
+    """Each key once, in order, and for every key its position among those."""
+    positions = {key: position for position, key in enumerate(dict.fromkeys(keys))}
+    return list(positions), np.fromiter(map(positions.__getitem__, keys), np.int32, len(keys))
 
 
 def mask_digits(content: Bytes, starts: NDArray[np.integer] | None = None) -> Bytes:

@@ -11,6 +11,11 @@ import xlwt
 from edcem.files import File
 from tests.unit.tables.sheets import as_csv
 
+ODF_SPACES = " ".join(
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+    for name in ("office", "style", "table", "text")
+)
+
 
 class Formatted(NamedTuple):
     number: float
@@ -121,7 +126,7 @@ def ods(rows, hidden=(), merges=()):
         xml += "</table:table-row>"
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as book:
-        book.writestr("content.xml", f"<document>{xml}</table:table></document>")
+        book.writestr("content.xml", f"<document {ODF_SPACES}>{xml}</table:table></document>")
     return File("table.ods", content.getvalue())
 
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from edcem.files import File
-from edcem.tables.formats import archive, dataframes
+from edcem.tables.formats import dataframes, xml_parts
 from edcem.tables.grid import read_grids
 from edcem.tables.reading import read_table, read_with_problems
 from edcem.tables.request import Field, Layout, Request
@@ -156,7 +156,7 @@ def test_any_text_survives_csv_and_xlsx(rows):
 
 def test_a_large_table_has_the_same_bits_in_every_form(monkeypatch):
     monkeypatch.setattr(dataframes, "_SLICE_BYTES", 5000)
-    monkeypatch.setattr(archive, "_CHUNK", 777)
+    monkeypatch.setattr(xml_parts, "_CHUNK", 777)
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"id": np.arange(700) + 2**60, "x": random.normal(size=700).round(13)})
     frame["label"] = random.choice(["a & b", "乙", "}, {"], 700, p=[0.5, 0.49, 0.01])
@@ -281,7 +281,12 @@ def test_a_formula_with_no_stored_value_is_not_a_gap_or_zero(write):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda xml: xml.replace("<", "<x:").replace("<x:/", "</x:").replace("<x:?", "<?"),
+        lambda xml: (
+            xml.replace("<", "<x:")
+            .replace("<x:/", "</x:")
+            .replace("<x:?", "<?")
+            .replace("xmlns=", "xmlns:x=")
+        ),
         lambda xml: xml.replace('"', "'").replace("><", ">\n  <"),
         lambda xml: xml.replace("<sheetData>", "<!-- it's made by hand --><sheetData>"),
         lambda xml: xml.replace("<v>42</v>", '<f>IF(1&gt;0,42,"")</f><v>42</v>'),

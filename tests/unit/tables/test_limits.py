@@ -13,7 +13,7 @@ from edcem.problems import InputError
 from edcem.tables.json_text import load_json
 from edcem.tables.reading import read_table, read_with_problems
 from edcem.tables.request import Layout
-from tests.unit.tables.formats import spreadsheet_ml
+from tests.unit.tables.formats import ODF_SPACES, spreadsheet_ml
 from tests.unit.tables.sheets import EVERYTHING, HEADER, REQUEST, ROWS, as_csv, as_xlsx, places_of
 from tests.unit.tables.test_formats import with_sheet_xml
 
@@ -21,7 +21,9 @@ from tests.unit.tables.test_formats import with_sheet_xml
 def ods(rows, before=""):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as book:
-        book.writestr("content.xml", f'{before}<o><table:table table:name="s">{rows}</table:table></o>')
+        book.writestr(
+            "content.xml", f'{before}<o {ODF_SPACES}><table:table table:name="s">{rows}</table:table></o>'
+        )
     return File("t.ods", content.getvalue())
 
 

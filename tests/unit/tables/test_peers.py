@@ -12,7 +12,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from edcem.files import File
-from edcem.tables.formats import archive
+from edcem.tables.formats import xml_parts
 from edcem.tables.grid import read_grids
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -134,7 +134,7 @@ def some_workbook(chance, escapes):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_xlsx_cells_are_those_that_calamine_finds(seed, monkeypatch):
-    monkeypatch.setattr(archive, "_CHUNK", 300 + 37 * seed)
+    monkeypatch.setattr(xml_parts, "_CHUNK", 300 + 37 * seed)
     book = some_workbook(random.Random(seed), escapes=True)
     sheet = CalamineWorkbook.from_filelike(io.BytesIO(book.content)).get_sheet_by_index(
         0, load_merged_cells=False

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from edcem.language import Text, quoted
-from edcem.tables.cells.columns import CountedColumn
+from edcem.tables.cells.columns import CountedColumn, count_columns
 from edcem.tables.cells.kinds import BY_COMMA, BY_POINT
 from edcem.tables.cells.parse_number import COMMA, COMMA_OR_GROUP, POINT, POINT_OR_GROUP, STORED, WHOLE, WORDS
 
@@ -14,7 +14,7 @@ _CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def _styles(column: CountedColumn) -> Counter[int]:
-    styles = Counter(dict(enumerate(column.counts)))
+    styles: Counter[int] = Counter()
     for kind in column.kinds:
         styles[kind.style] += kind.cells * (kind.style != WORDS)
     return styles
@@ -25,10 +25,11 @@ class DecimalMarks:
 
     def __init__(self, columns: Sequence[CountedColumn]) -> None:
         self._columns = columns
-        has_commas = any(COMMA <= kind.style <= COMMA_OR_GROUP for column in columns for kind in column.kinds)
-        for column in columns:
-            if not column.has_styles and (has_commas or column.body.sheet.separator == ";"):
-                column.recount(BY_POINT)
+        self._may_be_in_doubt = any(one.body.sheet.separator == ";" for one in columns[:1]) or any(
+            kind.style in (COMMA, COMMA_OR_GROUP) for one in columns if not one.is_plain for kind in one.kinds
+        )
+        if self._may_be_in_doubt:
+            count_columns([column for column in columns if not column.has_styles], BY_POINT)
 
     @cached_property
     def _seen(self) -> set[int]:
@@ -41,16 +42,16 @@ class DecimalMarks:
     @cached_property
     def _points_expected(self) -> bool:
         """Where commas part the cells or the language is Chinese, decimals are marked by points."""
-        headers = "".join(name for column in self._columns for name in column.header)
+        headers = "".join(name for column in self._columns for name in column.field.header)
         return self._columns[0].body.sheet.separator == "," or bool(_CHINESE.search(headers))
 
     def settle(self, column: CountedColumn) -> None:
         """Count the column again if its mark is a comma, and refuse the cells that stay in doubt."""
-        if not column.counts[POINT_OR_GROUP] and not any(
-            POINT_OR_GROUP <= k.style <= COMMA_OR_GROUP for k in column.kinds
-        ):
+        if not self._may_be_in_doubt:
             return
         styles = _styles(column)
+        if not (styles[POINT_OR_GROUP] or styles[COMMA] or styles[COMMA_OR_GROUP]):
+            return
         commas = styles[COMMA] + styles[COMMA_OR_GROUP]
         doubted: tuple[int, ...] = ()
         if styles[POINT]:
@@ -62,11 +63,11 @@ class DecimalMarks:
             if stray or (unsure and self._points_expected and _like_choices(column)):
                 doubted = (COMMA, COMMA_OR_GROUP)
             elif styles[COMMA_OR_GROUP] or styles[POINT_OR_GROUP]:
-                column.recount(BY_COMMA)
+                count_columns([column], BY_COMMA)
         elif styles[COMMA_OR_GROUP] and styles[POINT_OR_GROUP] and not self._seen:
             doubted = () if self._points_expected else (COMMA_OR_GROUP,)
         elif self.has_decimal_commas and not (styles[STORED] and self._points_expected):
-            column.recount(BY_COMMA)
+            count_columns([column], BY_COMMA)
         elif COMMA in self._seen:
             doubted = (COMMA_OR_GROUP, POINT_OR_GROUP)
         elif not self._seen and not self._points_expected:
@@ -75,22 +76,20 @@ class DecimalMarks:
             if not european and _holds_hundreds(column):
                 doubted = ()
         if any(styles[style] for style in doubted):
-            cells = column.holding([kind for kind in column.kinds if kind.style in doubted])
-            if POINT_OR_GROUP in doubted:
-                for item in column.holding([], plain=True).nonzero()[0].tolist():
-                    cells[item] = "." in column.shown(item)
-            column.refuse(cells, _in_doubt)
+            column.refuse(column.holding(kind for kind in column.kinds if kind.style in doubted), _in_doubt)
 
 
 def _like_choices(column: CountedColumn) -> bool:
     """1,2 and 2,4 could list the boxes that were ticked; 3,0 and 5,1 could not."""
-    numbers = column.values[column.holding([kind for kind in column.kinds if kind.style == COMMA])]
+    numbers = column.values[column.holding(kind for kind in column.kinds if kind.style == COMMA)]
     return bool(((numbers >= 1) & ((numbers % 1 * 10).round() > numbers // 1)).all())
 
 
 def _holds_hundreds(column: CountedColumn) -> bool:
     """Beside whole numbers such as 345, 1,643 is a count too."""
-    numbers = column.values[column.holding([], plain=True)]
+    numbers = column.values[
+        column.holding(kind for kind in column.kinds if kind.style < COMMA and not kind.unit)
+    ]
     return bool(len(numbers) and numbers.max() >= 100 and (numbers == numbers.round()).all())
 
 

@@ -11,9 +11,8 @@ import numpy as np
 from edcem.arrays import Floats
 from edcem.language import Text, listed, quoted
 from edcem.tables.cells.bad_cells import failed_formula
-from edcem.tables.cells.columns import CountedColumn
-from edcem.tables.cells.kinds import AS_TYPED, Kind
-from edcem.tables.cells.numbers import NOTHING_MORE, Reading
+from edcem.tables.cells.columns import CountedColumn, Kind, count_columns
+from edcem.tables.cells.kinds import AS_TYPED, PLAIN_FORMS
 from edcem.tables.cells.parse_number import PADDED, STORED, WORDS
 from edcem.tables.cells.units import known_unit
 from edcem.tables.cells.words import (
@@ -82,7 +81,7 @@ def _listed(labels: tuple[tuple[str, float], ...]) -> _Labels:
     return _Labels(label for label, _ in labels)
 
 
-def read_listed(column: CountedColumn, labels: tuple[tuple[str, float], ...]) -> Reading:
+def read_listed(column: CountedColumn, labels: tuple[tuple[str, float], ...]) -> None:
     """The number of each label. A label that is listed is never a gap."""
     index, cap, names = _listed(labels), column.field.several, [label for label, _ in labels]
     numbers, inapplicable, unknown = [], [], []
@@ -100,7 +99,7 @@ def read_listed(column: CountedColumn, labels: tuple[tuple[str, float], ...]) ->
     column.give(numbers)
     if unknown:
         column.refuse(column.holding(unknown), lambda cell: _unknown_label(column, cell, index, names))
-    return Reading(inapplicable=column.holding(inapplicable)) if inapplicable else NOTHING_MORE
+    column.inapplicable = column.holding(inapplicable) if inapplicable else None
 
 
 def _is_gap(cell: str, gaps: frozenset[str], beside: Iterable[str]) -> bool:
@@ -135,10 +134,10 @@ def _unknown_label(
     return "unknown-label", text + advice
 
 
-def read_text(column: CountedColumn) -> Reading:
+def read_text(column: CountedColumn) -> None:
     """Labels in order of first appearance, each in its commonest spelling."""
-    if any(column.counts) or any(kind.style != WORDS for kind in column.kinds):
-        column.recount(AS_TYPED)
+    if any(kind.style != WORDS for kind in column.kinds):
+        count_columns([column], AS_TYPED)
     known = column.field.known
     index, texts = _Labels(known) if known else None, [kind.text for kind in column.kinds]
     # Aa is not a slip for AA.
@@ -172,14 +171,14 @@ def read_text(column: CountedColumn) -> Reading:
     if failed:
         column.refuse(column.holding(failed), failed_formula)
     if other_spellings:
-        name = quoted(column.header[-1])
+        name = quoted(column.field.header[-1])
         pairs = listed(f"{text} → {labels[position]}" for text, position in other_spellings.items())
         said = Text(
             f"In {name.en}, spellings that differ only in case, spacing or width are one label: {pairs.en}.",
             f"{name.zh}中仅大小写、空格或全半角不同的写法按同一类别处理：{pairs.zh}。",
         )
         column.remark("merged-labels", said)
-    return Reading(labels)
+    column.labels = labels
 
 
 def holds_numbers(column: CountedColumn, scales: bool) -> bool:
@@ -187,10 +186,14 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
 
     With `scales`, a short scale such as 0, 1, 2, 3+ or 1, 2, 3a, 3b is one of labels.
     """
-    if not any(column.counts) and all(kind.style == WORDS for kind in column.kinds):
+    if column.is_plain:
+        return True
+    if all(kind.style == WORDS for kind in column.kinds):
         return all(word(kind.text) in GAPS for kind in column.kinds)
     padded = [kind for kind in column.kinds if kind.style == PADDED and not kind.unit]
-    if padded and 9 * padded[0].cells >= sum(column.counts):
+    if padded and 9 * padded[0].cells >= sum(
+        kind.cells for kind in column.kinds if kind.key < len(PLAIN_FORMS)
+    ):
         _announce_labels(column, padded)
         return False
     amounts: list[Kind] = []
@@ -198,9 +201,8 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
     others: list[Kind] = []
     for kind in column.kinds:
         if kind.style != WORDS:
-            (amounts if not kind.unit or kind.style == STORED or known_unit(kind.unit) else unsure).append(
-                kind
-            )
+            is_sure = not kind.unit or kind.style == STORED or known_unit(kind.unit)
+            (amounts if is_sure else unsure).append(kind)
         elif not (
             (key := word(kind.text)) in GAPS_AMONG_NUMBERS
             or key in INAPPLICABLE
@@ -212,10 +214,10 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
         amounts += unsure
     else:
         others += unsure
-    count, rest = sum(column.counts) + sum(kind.cells for kind in amounts), sum(kind.cells for kind in others)
+    count, rest = sum(kind.cells for kind in amounts), sum(kind.cells for kind in others)
     if not count or not rest:
         return bool(count)
-    numbers = column.values[column.holding(amounts, plain=True)]
+    numbers = column.values[column.holding(amounts)]
     spellings = len(others) + sum(
         len(np.unique(column.values[column.holding([kind])])) - 1 for kind in unsure[:50]
     )
@@ -234,7 +236,10 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
 
 
 def _announce_labels(column: CountedColumn, others: Sequence[Kind]) -> None:
-    name, examples = quoted(column.header[-1]), listed([column.shown(kind.first) for kind in others[:4]], 3)
+    name, examples = (
+        quoted(column.field.header[-1]),
+        listed([column.shown(kind.first) for kind in others[:4]], 3),
+    )
     said = Text(
         f"{name.en} holds numbers beside text such as {examples.en}, so all its values are taken as labels.",
         f"{name.zh}中既有数字又有{examples.zh}之类的文字，因此整列按类别处理。",

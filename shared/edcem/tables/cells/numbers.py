@@ -2,17 +2,16 @@
 
 import sys
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 import numpy as np
 
-from edcem.arrays import Floats, Mask
+from edcem.arrays import Floats
 from edcem.language import Text, quoted
+from edcem.problems import Place, Problem
 from edcem.tables.cells.bad_cells import not_a_number
-from edcem.tables.cells.columns import CountedColumn
+from edcem.tables.cells.columns import CountedColumn, Kind
 from edcem.tables.cells.decimal_marks import DecimalMarks
 from edcem.tables.cells.errors import error_form, read_estimate
-from edcem.tables.cells.kinds import Kind
 from edcem.tables.cells.parse_number import STORED, WHOLE, WORDS, quantity
 from edcem.tables.cells.units import PERCENT, PERCENT_IN_HEADER
 from edcem.tables.cells.words import GAPS_AMONG_NUMBERS, INAPPLICABLE, YES_NO, word
@@ -21,29 +20,14 @@ from edcem.tables.request import ErrorForm
 _MOST_SAMPLED = 500
 
 
-class Reading(NamedTuple):
-    """What reading a column found besides its values. See Table."""
-
-    labels: list[str] | None = None
-    inapplicable: Mask | None = None
-    unit: str | None = None
-    yes_no: bool = False
-    errors: Floats | None = None
-    error_form: ErrorForm | None = None
-    is_plain: bool = True  # its cells are only bare numbers, so their text is not worth keeping
-
-
-NOTHING_MORE = Reading()
-
-
-def read_numbers(column: CountedColumn, marks: DecimalMarks, error: ErrorForm | None) -> Reading:
+def read_numbers(column: CountedColumn, marks: DecimalMarks, error: ErrorForm | None) -> None:
     marks.settle(column)
-    if not (column.kinds or column.header_unit or column.field.unit or error):
-        return NOTHING_MORE
+    if column.is_plain and not (column.header_unit or column.field.unit or error):
+        return
     errors = _read_errors(column, error, marks.has_decimal_commas) if error else None
     by_unit: defaultdict[str, list[Kind]] = defaultdict(list)
     answers, inapplicable, bad = [], [], []
-    for kind in column.kinds:
+    for kind in column.kinds if error or not column.is_plain else ():
         if kind.style != WORDS:
             by_unit[kind.unit].append(kind)
         # An X is a cross only beside ticks: alone, it may be the tick.
@@ -55,7 +39,9 @@ def read_numbers(column: CountedColumn, marks: DecimalMarks, error: ErrorForm | 
             bad.append(kind)
     if bad:
         _refuse_words(column, bad, error)
-    if answers and (by_unit.keys() - {""} or not _only_zeros_and_ones(column)):
+    if answers and (
+        by_unit.keys() - {""} or (by_unit and not np.isin(np.nan_to_num(column.values), (0, 1)).all())
+    ):
         column.refuse(column.holding(answers), _answer_among_numbers)
         answers, unit = [], _agree_on_unit(column, by_unit)
     elif answers:
@@ -74,9 +60,8 @@ def read_numbers(column: CountedColumn, marks: DecimalMarks, error: ErrorForm | 
     _check_unit(column, unit)
     if errors is not None:
         errors[:, np.isnan(column.values)] = np.nan
-    return Reading(
-        None, column.holding(inapplicable) if inapplicable else None, unit, bool(answers), errors, error
-    )
+    column.inapplicable = column.holding(inapplicable) if inapplicable else None
+    column.unit, column.yes_no, column.errors, column.error_form = unit, bool(answers), errors, error
 
 
 def find_error_form(column: CountedColumn) -> ErrorForm | None:
@@ -87,7 +72,7 @@ def find_error_form(column: CountedColumn) -> ErrorForm | None:
             form = error_form(kind.text)
             estimate = form and read_estimate(kind.text, form)
             cells[form if estimate and not estimate.fault else None] += kind.cells
-    numbers = sum(column.counts) + sum(kind.cells for kind in column.kinds if kind.style != WORDS)
+    numbers = sum(kind.cells for kind in column.kinds if kind.style != WORDS)
     form = max(filter(None, cells), key=cells.__getitem__, default=None)
     return form if form and numbers + 2 * cells[form] > cells.total() and cells[form] >= cells[None] else None
 
@@ -121,10 +106,8 @@ def _bad_parts(cell: str, form: ErrorForm, fault: Text) -> tuple[str, Text]:
 def _as_rates(column: CountedColumn, by_unit: dict[str, list[Kind]]) -> str:
     """Beside counts, any other number is a rate: 3.2%, 0.032, or 3.2 if the header or the model says %."""
     if column.header_unit == PERCENT or column.field.unit == PERCENT_IN_HEADER:
-        column.values[column.holding(by_unit[""], plain=True)] /= 100
-    odd = column.holding(
-        [kind for unit, kinds in by_unit.items() if unit not in ("", PERCENT) for kind in kinds]
-    )
+        column.values[column.holding(by_unit[""])] /= 100
+    odd = column.holding(kind for kind in column.kinds if kind.unit not in ("", PERCENT))
     fault = Text(
         "stands among counts, but is not a rate such as 3.2%", "与“事件数/总例数”同列，但不是 3.2% 这样的率"
     )
@@ -136,12 +119,6 @@ def _as_rates(column: CountedColumn, by_unit: dict[str, list[Kind]]) -> str:
 
 def _has_ticks(column: CountedColumn) -> bool:
     return any(kind.text in ("√", "✓", "✔") for kind in column.kinds)
-
-
-def _only_zeros_and_ones(column: CountedColumn) -> bool:
-    if not any(column.counts) and all(kind.style == WORDS for kind in column.kinds):
-        return True
-    return bool(((column.values == 0) | (column.values == 1) | np.isnan(column.values)).all())
 
 
 def _refuse_words(column: CountedColumn, bad: list[Kind], error: ErrorForm | None) -> None:
@@ -160,19 +137,17 @@ def _agree_on_unit(column: CountedColumn, by_unit: dict[str, list[Kind]]) -> str
     counts = {unit: sum(kind.cells for kind in kinds) for unit, kinds in by_unit.items()}
     agreeing = next((unit for unit in counts if stated and f"{stated}/".startswith(f"{unit}/")), None)
     main = agreeing or max(counts, key=counts.__getitem__)
-    plain = column.holding(bare, plain=True) & (column.values != 0) if bare or any(column.counts) else None
-    if plain is not None and main != PERCENT and column.body.sheet.edited:
-        plain &= ~column.edited()  # a correction is typed in the column's unit
+    plain, body = column.holding(bare) & (column.values != 0), column.body
+    if main != PERCENT and body.sheet.edited:  # a correction is typed in the column's unit
+        plain &= ~np.isin(body.rows, [row for row, place in body.sheet.edited if place == column.place])
     # A number format is often set on only some cells, and changes no value unless it is a percentage.
     only_format = main != PERCENT and all(kind.style == STORED for kind in by_unit[main])
-    if plain is not None and not agreeing and not only_format and plain.sum() > counts[main]:
-        main = ""
-    odd = column.holding([kind for unit, kinds in by_unit.items() if unit != main for kind in kinds])
-    if plain is not None and main and not agreeing and not only_format:
-        odd |= plain
-    if odd.any():
-        usual = column.holding(by_unit[main]) if main else plain
-        column.refuse(odd, lambda cell: _odd_unit(cell, column.shown(int(np.argmax(np.asarray(usual))))))
+    plain &= not agreeing and not only_format
+    main = "" if plain.sum() > counts[main] else main
+    odd = column.holding(kind for unit, kinds in by_unit.items() if unit != main for kind in kinds)
+    if (odd := odd | plain if main else odd).any():
+        usual = column.shown(by_unit[main][0].first if main else int(plain.argmax()))
+        column.refuse(odd, lambda cell: _odd_unit(cell, usual))
     return stated if agreeing or not main or (only_format and stated) else main
 
 
@@ -197,7 +172,8 @@ def _check_unit(column: CountedColumn, unit: str | None) -> None:
             f"This column is in {here.en}, but the scheme or model has {there.en}. Convert it to that unit.",
             f"此列的单位是{here.zh}，而评价方案或模型的单位是{there.zh}。请换算成相同的单位。",
         )
-        column.refuse_whole("wrong-unit", text)
+        place = Place(column.body.sheet.name, column=" / ".join(column.field.header))
+        column.body.collector.add(Problem("wrong-unit", text, place))
 
 
 def _name_unit(unit: str) -> Text:

@@ -11,9 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from edcem.arrays import Floats, Integers, Mask
-from edcem.tables.limits import MOST_CELL_BYTES
-from edcem.tables.texts import Spelling, Texts, mask_digits
+from edcem.arrays import Codes, Floats, Integers
+from edcem.tables.texts import Spelling, mask_digits
 
 _SPACES = [space.encode() for space in " \t\xa0\u3000"]
 _TO_THE_END = 2**31 - 1
@@ -28,12 +27,12 @@ class ArrowTexts:
     def __len__(self) -> int:
         return len(self.array)
 
-    def take(self, positions: Integers) -> "ArrowTexts":
-        indices = pa.Array.from_buffers(pa.int64(), len(positions), [None, pa.py_buffer(positions)])
-        return ArrowTexts(self.array.take(indices))
+    def take(self, positions: Codes | Integers) -> "ArrowTexts":
+        kind, content = pa.from_numpy_dtype(positions.dtype), pa.py_buffer(positions)
+        return ArrowTexts(self.array.take(pa.Array.from_buffers(kind, len(positions), [None, content])))
 
-    def extended(self, more: Sequence[str]) -> "ArrowTexts":
-        return ArrowTexts(pa.concat_arrays([self.array, _from_python(more)]))
+    def extend(self, more: Sequence[str]) -> None:
+        self.array = pa.concat_arrays([self.array, _from_python(more)])
 
     def tolist(self) -> list[str]:
         texts: list[str] = self.array.to_pylist()
@@ -43,11 +42,11 @@ class ArrowTexts:
         ended = pc.binary_replace_slice(self.array, _TO_THE_END, _TO_THE_END, "\0")
         return str(ended.buffers()[2][: _numbers(ended, np.int32, 1)[-1] - 1], "utf-8")
 
-    def distinct(self) -> tuple[list[str], Integers]:
+    def distinct(self) -> tuple[list[str], Codes]:
         encoded = self.array.dictionary_encode()
-        return encoded.dictionary.to_pylist(), _numbers(encoded.indices, np.int32).astype(np.int64)
+        return encoded.dictionary.to_pylist(), _numbers(encoded.indices, np.int32)
 
-    def shapes(self) -> tuple[list[str], Integers]:
+    def shapes(self) -> tuple[list[str], Codes]:
         offsets = _numbers(self.array, np.int32, 1)
         content = mask_digits(np.frombuffer(self.array.buffers()[2], np.uint8, offsets[-1]), offsets)
         return ArrowTexts(_from_buffers(offsets, content)).distinct()
@@ -66,11 +65,8 @@ class ArrowTexts:
         return numbers
 
 
-def split_regular(piece: bytes, separator: str, width: int, as_text: str) -> tuple[Texts, Mask] | None:
-    """The texts of a piece, column after column, and which are filled; None if a line is irregular.
-
-    A cell that matches `as_text` becomes the pattern's group.
-    """
+def split_regular(piece: bytes, separator: str, width: int, as_text: str) -> list[Any] | None:
+    """The columns of a piece, or None if a line is irregular. A match of `as_text` becomes its group."""
     has_quotes = b'"' in piece
     if b"\0" in piece or (has_quotes and (piece.count(b'"') % 2 or f'{separator} "'.encode() in piece)):
         return None
@@ -86,23 +82,20 @@ def split_regular(piece: bytes, separator: str, width: int, as_text: str) -> tup
         return None
     if has_quotes and table.num_rows != piece.count(b"\n", 0, -1) + 1:
         return None
-    texts = pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
+    columns = [chunk for column in table.columns for chunk in column.chunks]
     if has_quotes and b'="' in piece:
-        texts = pc.replace_substring_regex(texts, as_text, r"\1")
+        columns = [pc.replace_substring_regex(column, as_text, r"\1") for column in columns]
     if any(space[:1] in piece and space in piece for space in _SPACES):
-        texts = pc.utf8_trim_whitespace(texts)
-    lengths = np.diff(_numbers(texts, np.int32, 1))
-    return None if lengths.max() > MOST_CELL_BYTES else (ArrowTexts(texts), (lengths > 0).reshape(width, -1))
+        columns = list(map(pc.utf8_trim_whitespace, columns))
+    return columns
 
 
-def concatenate(parts: list[Texts]) -> Texts:
-    """The parts as one. The list is emptied, and their memory given back."""
-    joined = pa.concat_arrays(
-        [part.array if isinstance(part, ArrowTexts) else _from_python(part.tolist()) for part in parts]
-    )
+def concatenate(parts: list[Any]) -> tuple[ArrowTexts, Integers]:
+    """Lists and Arrow's arrays as one, and the size of each text. The parts' memory is given back."""
+    joined = pa.concat_arrays([_from_python(part) if isinstance(part, list) else part for part in parts])
     parts.clear()
     pa.default_memory_pool().release_unused()
-    return ArrowTexts(joined)
+    return ArrowTexts(joined), np.diff(_numbers(joined, np.int32, 1))
 
 
 def _from_python(texts: Sequence[str]) -> Any:

@@ -2,30 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from edcem.arrays import Integers
 from edcem.files import File
 from edcem.language import Text, quoted
 from edcem.problems import InputError, Place
-from edcem.tables.formats.text_pool import EXACT, TextPool, number_cells
+from edcem.tables.formats.values import EXACT, cells_of, cells_of_numbers
 from edcem.tables.json_text import load_json
 from edcem.tables.limits import check_extent
 from edcem.tables.names import fold
 from edcem.tables.request import Header
-from edcem.tables.sheet import EMPTY, Sheet
-from edcem.tables.texts import PythonTexts
+from edcem.tables.sheet import EMPTY, Cells, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _BETWEEN_RECORDS = re.compile(rb"\}\s*,(?=\s*\{)")
 _SLICE_BYTES = 2**22
-_FEW_ROWS = 500
+_FEW_CELLS = 5000
 
 
 def _header(name: Any) -> Header:
@@ -49,69 +46,57 @@ def read_frame(
     if frame.index.nlevels == 1 and frame.index.dtype.kind == "O" and lacks_id(headers):
         headers.insert(0, ("",))
         indexes.insert(0, frame.index.array)
-    top, count, pool = frame.columns.nlevels, len(frame), TextPool()
-    check_extent(None, top + count, len(headers))
-    cells = np.full((len(headers), top + count), EMPTY)
-    by_column = indexes if count <= _FEW_ROWS else [*indexes, *(column.array for _, column in frame.items())]
-    for column, array in enumerate(by_column):
-        cells[column, top:] = _column_cells(array, pool)
-    if count <= _FEW_ROWS:  # a Series of each column would take longer than all the rest
-        body, values = cells[len(indexes) :, top:], frame.to_numpy(object).T
-        floats = np.array(
-            [kind.type is np.float64 and isinstance(kind, np.dtype) for kind in frame.dtypes.tolist()], bool
-        )
-        body[floats] = number_cells(values[floats].astype(np.float64))
-        body[~floats] = pool.cells(values[~floats].ravel().tolist()).reshape(body[~floats].shape)
-    return Sheet(None, cells.T, PythonTexts(pool.texts), headers=headers, header_rows=top)
+    top, first = frame.columns.nlevels, len(indexes)
+    sheet = Sheet.blank(None, top + len(frame), len(headers), headers=headers, header_rows=top)
+    if frame.size > _FEW_CELLS:
+        indexes += [column.array for _, column in frame.items()]
+    else:  # a Series of each column would take longer than all the rest
+        sheet.write(np.s_[top:, first:], cells_of(frame.to_numpy(object).ravel().tolist(), frame.shape))
+    for column, array in enumerate(indexes):
+        sheet.write(np.s_[top:, column], _column_cells(array))
+    return sheet
 
 
-def _column_cells(array: Any, pool: TextPool) -> Integers:
+def _column_cells(array: Any) -> Cells:
     if array.dtype.kind in "fiu":
-        numbers = array.to_numpy(np.float64, copy=True, na_value=np.nan)
+        numbers = array.to_numpy(np.float64, na_value=np.nan)
         if array.dtype.kind == "f" or not (np.abs(numbers) >= EXACT).any():
-            return number_cells(numbers)
-    with suppress(TypeError):  # lists cannot be hashed
-        if len(array) > _FEW_ROWS and len(set(array[:_FEW_ROWS])) < _FEW_ROWS // 2:
-            codes, distinct = array.factorize()
-            cells: Integers = np.append(pool.cells(np.asarray(distinct, object).tolist()), EMPTY)[codes]
-            return cells
-    return pool.cells(np.asarray(array, object).tolist())
+            return cells_of_numbers(numbers)
+    if array.dtype.name == "object":  # pandas would take True for 1, and cannot hash lists
+        return cells_of(np.asarray(array).tolist())
+    which, distinct = array.factorize()
+    texts, codes, values = cells_of([*np.asarray(distinct, object).tolist(), None])
+    return Cells(texts, codes[which], np.take(values, which))
 
 
 def read_records(batches: Iterable[Any]) -> Sheet:
     """Records that come in one or more lists. A key that a record lacks is a gap."""
     names: dict[Any, None] = {}
-    pool, blocks, count, uneven = TextPool(), [], 1, False
+    blocks, count = [], 1
     for records in batches:
         _check_records(records, count)
-        first = list(records[0]) if records else []
-        alike = all(list(record) == first for record in records)
-        names.update(dict.fromkeys(first if alike else chain.from_iterable(records)))
-        count += len(records)
-        check_extent(None, count, len(names))
-        if alike and first == list(names):
-            values = list(chain.from_iterable(record.values() for record in records))
-        else:
-            values = list(chain.from_iterable(map(record.get, names) for record in records))
-            uneven = True
-        blocks.append(pool.cells(values).reshape(len(records), len(names)))
-    cells, row = np.full((count, len(names)), EMPTY), 1
-    for block in blocks:
-        cells[row : row + len(block), : block.shape[1]] = block
-        row += len(block)
+        names.update(dict.fromkeys(chain.from_iterable(records)))
+        check_extent(None, count + len(records), len(names))
+        values = list(chain.from_iterable(map(record.get, names) for record in records))
+        rows, count = slice(count, count + len(records)), count + len(records)
+        blocks.append(((rows, slice(len(names))), cells_of(values, (len(records), len(names)))))
     headers = [_header(name) for name in names]
-    if uneven:
-        _join_spellings(cells, headers)
-    return Sheet(None, cells, PythonTexts(pool.texts), headers=headers)
+    sheet = Sheet.blank(None, count, len(names), headers=headers)
+    for area, cells in blocks:
+        sheet.write(area, cells)
+    _join_spellings(sheet, headers)
+    return sheet
 
 
-def _join_spellings(cells: Integers, headers: list[Header]) -> None:
+def _join_spellings(sheet: Sheet, headers: list[Header]) -> None:
     """Where one record says "Cost" and another "cost", both go in one column. Works in place."""
     firsts: dict[str, int] = {}
     for column, header in enumerate(headers):
         first = firsts.setdefault(fold(header[-1]), column)
-        if first != column and (cells[used := cells[:, column] != EMPTY, first] == EMPTY).all():
-            cells[used, first], cells[used, column], headers[column] = cells[used, column], EMPTY, ("",)
+        if first != column and not sheet.cells[used := sheet.cells[:, column] != EMPTY, first].any():
+            for grid in (sheet.cells, sheet.numbers):
+                grid[used, first], grid[used, column] = grid[used, column], grid[used, first]
+            headers[column] = ("",)
 
 
 def _check_records(records: Any, first_row: int) -> None:

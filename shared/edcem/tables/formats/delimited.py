@@ -6,11 +6,12 @@ The csv module splits the start of a file, and any later piece that is irregular
 import csv
 import io
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from edcem.kernels import in_threads
 from edcem.language import Text
 from edcem.problems import InputError, Place
 from edcem.tables.limits import MOST_CELL_BYTES, cell_too_long, check_extent, too_many_bytes
-from edcem.tables.sheet import EMPTY, TEXT, Sheet
+from edcem.tables.sheet import Sheet
 from edcem.tables.table import cell_name
 from edcem.tables.texts import PythonTexts, Texts
 
@@ -39,14 +40,12 @@ AS_TEXT = '^="([^"]*)"$'  # ="007" is how exports keep Excel from reading an id 
 class _Block(NamedTuple):
     """The rows of one piece of a file."""
 
-    texts: Texts  # column after column
-    filled: Mask  # (columns, rows)
+    columns: list[Any]  # lists of texts, or Arrow's arrays
     widths: Integers  # (rows,)
 
 
 class Delimited:
     def __init__(self, content: bytes) -> None:
-        self.hidden: dict[str | None, bool] = {None: False}
         csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_BYTES))
         # Excel does not show this line, so rows are counted from the next.
         told = _SEPARATOR_LINE.match(content)
@@ -55,27 +54,20 @@ class Delimited:
             told[1].decode() if told else _find_separator(content[:_FIRST_PIECE].decode(errors="ignore"))
         )
 
-    def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet:
-        parts, masks, widths, height, width, complete = [], [], [], 0, 0, True
-        is_long = len(self._content) > _FIRST_PIECE and not most_rows
-        for block in self._blocks(min(_HEAD, _FIRST_PIECE) if is_long else _FIRST_PIECE):
-            if most_rows and height >= most_rows:
-                complete = False
+    def sheet(self, most_rows: int | None) -> Sheet:
+        blocks, height, width, complete = [], 0, 0, True
+        is_short = len(self._content) <= (4 * _HEAD if "pyarrow" in sys.modules else _FIRST_PIECE)
+        for block in self._blocks(_FIRST_PIECE if is_short or most_rows else min(_HEAD, _FIRST_PIECE)):
+            if not (complete := not most_rows or height < most_rows):
                 break
-            parts.append(block.texts)
-            masks.append(block.filled)
-            widths.append(block.widths)
-            height, width = height + len(block.widths), max(width, len(block.filled))
+            blocks.append(block)
+            height, width = height + len(block.widths), max(width, len(block.columns))
             check_extent(None, height, width)
-        texts = parts[0]
-        if parts[1:]:
-            from edcem.tables.formats.arrow_texts import concatenate
-
-            texts = concatenate(parts)
-        cells = _positions(masks, height, width)
-        return Sheet(
-            None, cells, texts, separator=self._separator, widths=np.hstack(widths), complete=complete
-        )
+        widths = np.concatenate([block.widths for block in blocks])
+        texts, filled = _column_after_column(blocks, width)
+        cells = (np.arange(len(filled), dtype=np.int32) * filled)[1:].reshape(width, height).T
+        numbers = np.broadcast_to(0.0, cells.shape)
+        return Sheet(None, cells, numbers, texts, separator=self._separator, widths=widths, complete=complete)
 
     def _blocks(self, first_size: int) -> Iterator[_Block]:
         pieces = self._pieces(first_size)
@@ -88,7 +80,7 @@ class Delimited:
             splits = in_threads(lambda piece: split_regular(piece, self._separator, width, AS_TEXT), batch)
             for piece, split in zip(batch, splits, strict=True):
                 if split and not open_row:
-                    block = _Block(*split, np.full(split[1].shape[1], width))
+                    block = _Block(split, np.full(len(split[0]), width))
                 else:
                     block, open_row = self._split(open_row + piece.decode(), row)
                 yield block
@@ -127,11 +119,10 @@ class Delimited:
         rows.pop()
         widths = np.fromiter(map(len, rows), np.int64, len(rows)).clip(1)
         check_extent(None, first_row + len(rows), int(widths.max(initial=0)))
-        texts = list(map(str.strip, chain.from_iterable(zip_longest(*rows, fillvalue=""))))
+        columns = [list(map(str.strip, column)) for column in zip_longest(*rows, fillvalue="")]
         if '="' in text:
-            texts = [re.sub(AS_TEXT, r"\1", cell).strip() if cell[:1] == "=" else cell for cell in texts]
-        filled = np.fromiter(map(bool, texts), bool, len(texts)).reshape(widths.max(initial=0), len(rows))
-        return _Block(PythonTexts(texts), filled, widths), "".join(lines[start:])
+            columns = [[re.sub(AS_TEXT, r"\1", cell).strip() for cell in column] for column in columns]
+        return _Block(columns, widths), "".join(lines[start:])
 
     def _check_line_breaks(self, cells: list[str], row: int) -> None:
         """Two stray quotation marks, such as ditto marks, make one cell of all the rows between them."""
@@ -146,17 +137,20 @@ class Delimited:
                     raise _stray_quote(row, column)
 
 
-def _positions(masks: list[Mask], height: int, width: int) -> Integers:
-    """The cells of blocks that lie one below another, and whose texts have been joined in that order."""
-    cells, top, first = np.empty((width, height), np.int64), 0, TEXT
-    for filled in masks:
-        part, positions = cells[:, top : top + filled.shape[1]], np.arange(first, first + filled.size)
-        part[: len(filled)], part[len(filled) :] = (
-            np.where(filled, positions.reshape(filled.shape), EMPTY),
-            EMPTY,
-        )
-        top, first = top + filled.shape[1], first + filled.size
-    return cells.T
+def _column_after_column(blocks: list[_Block], width: int) -> tuple[Texts, Mask]:
+    """An empty text, then those of blocks that lie one below another; and which are not empty."""
+    parts = [[""]] + [
+        columns.pop(0) if columns else [""] * len(widths) for _ in range(width) for columns, widths in blocks
+    ]
+    if not blocks[1:]:
+        texts = PythonTexts(chain.from_iterable(parts))
+        return texts, np.fromiter(map(bool, texts), bool, len(texts))
+    from edcem.tables.formats.arrow_texts import concatenate
+
+    joined, sizes = concatenate(parts)
+    if sizes.max() > MOST_CELL_BYTES:
+        raise cell_too_long()
+    return joined, sizes > 0
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:

@@ -24,15 +24,13 @@ _DAY_IN_1927 = 10_000
 
 class NumberFormat(NamedTuple):
     unit: str = ""
-    is_date: bool = False
+    is_number: bool = True  # and not a date or a code, so that the date which Excel made of "3-4" is none
     template: str = ""  # of a code that is padded with zeros, such as "M{:03}"
 
-    def value(self, number: float, from_1904: bool = False) -> float | str:
-        """A date or a code as text, so that the date which Excel made of "3-4" is no number."""
-        if self.template and number.is_integer():
-            return self.template.format(int(number))
-        if not self.is_date:
-            return number
+    def text(self, number: float, from_1904: bool) -> str:
+        """A date or a code, as its cell shows it."""
+        if self.template:
+            return self.template.format(int(number)) if number.is_integer() else str(number)
         epoch = datetime.datetime(1904, 1, 1) if from_1904 else datetime.datetime(1899, 12, 30)
         try:
             moment = epoch + datetime.timedelta(seconds=round(number * 86_400))
@@ -41,7 +39,7 @@ class NumberFormat(NamedTuple):
         return str(moment.time()) if 0 <= number < 1 else show_date(moment.isoformat())
 
 
-GENERAL = NumberFormat()
+GENERAL, IN_PERCENT, _DATE = NumberFormat(), NumberFormat(PERCENT), NumberFormat(is_number=False)
 
 
 def show_date(iso: str) -> str:
@@ -53,7 +51,7 @@ def show_date(iso: str) -> str:
 def from_pattern(pattern: str | None, number: int = 0) -> NumberFormat:
     """The format that Excel writes as this pattern or, if there is none, knows by this number."""
     if pattern is None:
-        return NumberFormat(PERCENT if number in _BUILT_IN_PERCENTS else "", number in _BUILT_IN_DATES)
+        return IN_PERCENT if number in _BUILT_IN_PERCENTS else _DATE if number in _BUILT_IN_DATES else GENERAL
     code, before, after = "", "", ""
     for *literals, token, other in _TOKEN.findall(pattern[:255]):
         if token == ";":
@@ -64,12 +62,12 @@ def from_pattern(pattern: str | None, number: int = 0) -> NumberFormat:
         else:
             before += "".join(literals) + other
     if re.search("[ymdhs]", code):
-        return NumberFormat(is_date=True)
+        return _DATE
     if re.fullmatch("00+", code):
         before, after = (text.replace("{", "{{").replace("}", "}}") for text in (before, after))
-        return NumberFormat(template=f"{before}{{:0{len(code)}}}{after}")
+        return NumberFormat("", False, f"{before}{{:0{len(code)}}}{after}")
     if PERCENT in code:
-        return NumberFormat(PERCENT)
+        return IN_PERCENT
     # A comma after the digits shows thousands, and 0!.0,"万" ten thousands: the number is in no such unit.
     affixes = None if re.search(r",(?![0#?])|!", code) else read_affixes(before.strip(), after.strip())
     return NumberFormat(affixes[1]) if affixes and affixes[1] not in (PERCENT, PERCENT_IN_HEADER) else GENERAL

@@ -4,12 +4,14 @@ import re
 
 from lxml import etree
 
-from edcem.tables.formats.archive import Attributes
 from edcem.tables.formats.number_formats import from_shown
-from edcem.tables.formats.sheet_builder import TAG_MARKS, Mark, Run, SheetBuilder, count
+from edcem.tables.formats.rich_text import TAG_MARKS, Mark, Run, unmarked
+from edcem.tables.formats.sheet_builder import SheetBuilder, count
 from edcem.tables.formats.unreadable import OTHER_FORMAT, UnreadableError
 from edcem.tables.limits import MOST_COLUMNS, check_extent
-from edcem.tables.sheet import Sheet
+from edcem.tables.sheet import Sheets, UnreadSheet
+
+Attributes = dict[str, str]
 
 _SPACES = re.compile(r"[ \t\r\n]+")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -24,12 +26,18 @@ _UNSEEN = ("script", "style", "select", "textarea")
 _CHUNK = 2**18
 
 
-class WebPage:
-    """Its public methods, but for `sheet`, are those that lxml's parser calls."""
+def open_web_page(content: bytes) -> Sheets:
+    parser = etree.HTMLParser(target=_Page(), encoding="utf-8", huge_tree=True)
+    for start in range(0, len(content), _CHUNK):
+        parser.feed(content[start : start + _CHUNK])
+    return {None: UnreadSheet(False, parser.close().sheet)}
 
-    def __init__(self, content: bytes) -> None:
-        self.hidden: dict[str | None, bool] = {None: False}
-        self._builder = SheetBuilder(None)
+
+class _Page:
+    """Its public methods are those that lxml's parser calls."""
+
+    def __init__(self) -> None:
+        self._builder = SheetBuilder(was_computed=True)
         self._rules: dict[str, str] = {}  # by class
         self._row, self._column = -1, 0
         self._covered: dict[int, tuple[int, int]] = {}  # by column, a merge's last row and its width
@@ -37,12 +45,6 @@ class WebPage:
         self._runs: list[Run] = []
         self._open: list[tuple[str, Mark, bool]] = [("", "", False)]  # each one's tag, mark, and if unseen
         self._row_is_used = True
-        parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
-        for start in range(0, len(content), _CHUNK):
-            parser.feed(content[start : start + _CHUNK])
-        parser.close()
-        if self._row < 0:
-            raise UnreadableError(OTHER_FORMAT)
 
     def start(self, tag: str, attributes: Attributes) -> None:
         _, mark, is_unseen = self._open[-1]
@@ -86,21 +88,19 @@ class WebPage:
         row, column = self._row, self._column
         while (above := self._covered.get(column)) and above[0] >= row and column < MOST_COLUMNS:
             column += above[1]
-        height, width = count(cell, "rowspan"), count(cell, "colspan")
+        height, width = count(cell.get("rowspan")), count(cell.get("colspan"))
         self._column, self._covered[column] = column + width, (row + height - 1, width)
         check_extent(None, row + 1, column + 1)
-        shown, number = "".join([text for text, _ in self._runs]), cell.get("x:num", "")
+        shown, number = unmarked(self._runs), cell.get("x:num", "")
         if re.fullmatch(r"-?[\d.]+(?:[eE][-+]?\d+)?", number):  # Excel's own pages show it rounded
-            value, shown_as = from_shown(float(number), shown.strip())
-            self._builder.add(row, column, value, shown_as, self._runs[0][1] or "" if self._runs else "")
+            mark = self._runs[0][1] if self._runs else None
+            self._builder.add(row, column, *from_shown(float(number), shown), mark or "")
         else:
-            self._builder.add(
-                row, column, self._runs if shown.strip(" ") else None, is_formula="x:fmla" in cell
-            )
+            is_blank = not any(text.strip(" ") for text, _ in self._runs)
+            self._builder.add(row, column, None if is_blank else self._runs, is_formula="x:fmla" in cell)
         self._builder.merge(row, column, height, width)
 
-    def close(self) -> None:
-        pass
-
-    def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet:
-        return self._builder.sheet(True, most_rows)
+    def close(self) -> SheetBuilder:
+        if self._row < 0:
+            raise UnreadableError(OTHER_FORMAT)
+        return self._builder

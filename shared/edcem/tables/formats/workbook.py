@@ -1,23 +1,21 @@
 """Tells a file's format by its content, since a name often lies, and opens it."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Protocol
 
 from edcem.files import File, FilePath
 from edcem.language import Text, listed, quoted
 from edcem.problems import InputError, Note
-from edcem.tables.formats.archive import Archive
 from edcem.tables.formats.delimited import Delimited
 from edcem.tables.formats.encoding import to_utf8
-from edcem.tables.formats.ods import MOST_CONTENT_BYTES, Ods
-from edcem.tables.formats.spreadsheet_ml import SpreadsheetMl
-from edcem.tables.formats.unreadable import OTHER_FORMAT, PROTECTED, UnreadableError, reading
+from edcem.tables.formats.ods import open_ods
+from edcem.tables.formats.spreadsheet_ml import open_spreadsheet_ml
+from edcem.tables.formats.unreadable import OTHER_FORMAT, UnreadableError, reading
 from edcem.tables.formats.xlsx import Xlsx
-from edcem.tables.limits import MOST_TEXT_BYTES, check_sheet_count, too_many_bytes
+from edcem.tables.formats.xml_parts import Archive
+from edcem.tables.limits import check_sheet_count
 from edcem.tables.names import fold
-from edcem.tables.sheet import Sheet
+from edcem.tables.sheet import Sheet, Sheets, UnreadSheet
 from edcem.tables.source import COMPOUND_START, SPREADSHEET_ML, ZIP_START, open_source
 
 TOP_ROWS = 500  # enough to tell what a sheet holds
@@ -29,14 +27,6 @@ _MARKUP = re.compile(
 )
 
 
-class _Format(Protocol):
-    @property
-    def hidden(self) -> Mapping[str | None, bool]:
-        """Each sheet's name, in order, and whether it is hidden. A CSV file has one, named None."""
-
-    def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet: ...
-
-
 class Workbook:
     """A file's sheets, each read once. They are shared, so copy one before changing its cells."""
 
@@ -44,58 +34,47 @@ class Workbook:
         self._file = File(file.name, file.content)  # not the OpenedFile, which holds this
         self._sheets: dict[str | None, Sheet] = {}
         self._notes: tuple[Note, ...] = ()
-        name = quoted(file.name)
         with reading(file):
-            self._format = self._open(encoding)
-        self.hidden = self._format.hidden
+            self._unread = self._open(encoding)
+        self.hidden = {name: sheet.is_hidden for name, sheet in self._unread.items()}  # by name, in order
         if not file.content or not self.hidden:
+            name = quoted(file.name)
             raise InputError.of("no-rows", Text(f"{name.en} is empty.", f"{name.zh}是空文件。"))
         check_sheet_count(len(self.hidden))
 
-    def _open(self, encoding: str | None) -> _Format:
+    def _open(self, encoding: str | None) -> Sheets:
         """xlrd and lxml are imported only for the files that need them."""
         content = self._file.content
         if content.startswith(ZIP_START):
             archive = Archive(content)
-            if "content.xml" not in archive.parts:
-                return Xlsx(archive)
-            manifest = "meta-inf/manifest.xml"
-            if manifest in archive.parts and b":encryption-data" in next(archive.chunks(manifest), b""):
-                raise UnreadableError(PROTECTED)
-            return Ods(archive.chunks("content.xml", MOST_CONTENT_BYTES))
+            return open_ods(archive) if "content.xml" in archive.parts else Xlsx(archive).sheets
         if content.startswith(COMPOUND_START):
             from edcem.tables.formats.xls import Xls
 
-            return Xls(content)
+            return Xls(content).sheets
         if _OTHER_START.match(content):
             raise UnreadableError(OTHER_FORMAT)
-        content = self._decode(encoding)
-        if not _MARKUP.match(content):
-            return Delimited(content)
-        if SPREADSHEET_ML.search(content, 0, 4096):
-            return SpreadsheetMl(content.lstrip())
-        from edcem.tables.formats.web_page import WebPage
-
-        return WebPage(content)
-
-    def _decode(self, encoding: str | None) -> bytes:
         content, encoding = to_utf8(self._file, encoding)
-        if len(content) > MOST_TEXT_BYTES:
-            raise too_many_bytes(Text("The file's text", "文件的文本"), MOST_TEXT_BYTES)
         if not encoding.lower().startswith("utf"):
             said = Text(
                 f"The file was read as {encoding}. If its text looks wrong, set the option `encoding`.",
                 f"文件按 {encoding} 编码读取。如有乱码，请用选项 `encoding` 指明编码。",
             )
             self._notes = (Note("encoding", said),)
-        return content
+        if not _MARKUP.match(content):
+            return {None: UnreadSheet(False, Delimited(content).sheet)}
+        if SPREADSHEET_ML.search(content, 0, 4096):
+            return open_spreadsheet_ml(content.lstrip())
+        from edcem.tables.formats.web_page import open_web_page
+
+        return open_web_page(content)
 
     def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet:
         """The sheet or, with `most_rows`, only its top, which is quick."""
         sheet = self._sheets.get(name)
         if sheet is None or not (sheet.complete or (most_rows and most_rows <= TOP_ROWS)):
             with reading(self._file):
-                sheet = self._format.sheet(name, most_rows and max(most_rows, TOP_ROWS))
+                sheet = self._unread[name].read(most_rows and max(most_rows, TOP_ROWS))
             sheet = replace(sheet, notes=self._notes) if self._notes else sheet
             if sheet.cells.size <= _MOST_KEPT_CELLS:
                 self._sheets[name] = sheet

@@ -3,7 +3,7 @@
 import io
 import struct
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +11,10 @@ import xlrd
 from xlrd.compdoc import CompDoc
 
 from edcem.tables.formats.number_formats import NumberFormat, from_pattern
-from edcem.tables.formats.sheet_builder import Mark, SheetBuilder
+from edcem.tables.formats.rich_text import Mark
+from edcem.tables.formats.sheet_builder import SheetBuilder
 from edcem.tables.formats.unreadable import OTHER_FORMAT, PROTECTED, UnreadableError
-from edcem.tables.sheet import Sheet
+from edcem.tables.sheet import Sheet, Sheets, UnreadSheet
 
 # The records, as [MS-XLS] numbers them, that xlrd reads but does not tell of.
 _FORMULA, _PASSWORD, _SHEET, _END, _ENGINE = 0x06, 0x2F, 0x85, 0x0A, 0x1C1
@@ -30,7 +31,7 @@ class Xls:
         records = list(self._records(0))
         if any(kind == _PASSWORD for kind, _ in records):
             raise UnreadableError(PROTECTED)
-        self._by_spreadsheet = any(kind == _ENGINE for kind, _ in records)
+        self._was_computed = any(kind == _ENGINE for kind, _ in records)
         self._book = xlrd.open_workbook(
             file_contents=self._stream,
             logfile=io.StringIO(),
@@ -40,9 +41,9 @@ class Xls:
         )
         sheets = [struct.unpack_from("<IBB", self._stream, at) for kind, at in records if kind == _SHEET]
         sheets = [sheet for sheet in sheets if not sheet[2]]  # the others are charts and macros
-        self._starts = {name: sheet[0] for name, sheet in zip(self._book.sheet_names(), sheets, strict=True)}
-        self.hidden: dict[str | None, bool] = {
-            name: bool(sheet[1]) for name, sheet in zip(self._starts, sheets, strict=True)
+        self.sheets: Sheets = {
+            name: UnreadSheet(bool(is_hidden), partial(self._sheet, name, start))
+            for name, (start, is_hidden, _) in zip(self._book.sheet_names(), sheets, strict=True)
         }
 
     def _records(self, at: int) -> Iterator[tuple[int, int]]:
@@ -67,18 +68,17 @@ class Xls:
             return [(cell.value[start:end], mark) for (start, mark), (end, _) in pairwise(starts)]
         return cell.value
 
-    def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet:
-        book, builder = self._book, SheetBuilder(name, bool(self._book.datemode))
-        sheet, records = book.sheet_by_name(name), self._records(self._starts[name])
+    def _sheet(self, name: str, start: int, most_rows: int | None) -> Sheet:
+        book, builder = self._book, SheetBuilder(name, self._was_computed, bool(self._book.datemode))
+        sheet, records = book.sheet_by_name(name), self._records(start)
         formulas = {struct.unpack_from("<HH", self._stream, at) for kind, at in records if kind == _FORMULA}
 
         @cache
         def style(index: int) -> tuple[NumberFormat, Mark]:
             found = book.xf_list[index]
             pattern = book.format_map.get(found.format_key)
-            return from_pattern(pattern and pattern.format_str, found.format_key), self._mark(
-                found.font_index
-            )
+            shown_as = from_pattern(pattern and pattern.format_str, found.format_key)
+            return shown_as, self._mark(found.font_index)
 
         for row in range(min(sheet.nrows, most_rows or sheet.nrows)):
             for column, cell in enumerate(sheet.row(row)):
@@ -89,4 +89,4 @@ class Xls:
             builder.merge(top, left, below - top, past - left)
         builder.hidden_rows += [range(at, at + 1) for at, line in sheet.rowinfo_map.items() if line.hidden]
         builder.hidden_columns += [range(at, at + 1) for at, line in sheet.colinfo_map.items() if line.hidden]
-        return builder.sheet(self._by_spreadsheet, complete=most_rows is None or sheet.nrows <= most_rows)
+        return builder.sheet(complete=most_rows is None or sheet.nrows <= most_rows)

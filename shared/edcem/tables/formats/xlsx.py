@@ -1,191 +1,183 @@
-"""xlsx workbooks, as Excel, WPS, LibreOffice and libraries write them."""
+"""xlsx workbooks, as Excel, WPS, LibreOffice and libraries write them.
+
+calamine is no help: it hides number formats, fonts and formulas, which would need this pass as well.
+"""
 
 import posixpath
+import re
+import string
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import pairwise, repeat
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from xml.etree.ElementTree import Element
 
-import numpy as np
-
-from edcem.arrays import Integers
-from edcem.tables.formats.archive import Archive, Attributes, walk
+from edcem.language import Text
 from edcem.tables.formats.number_formats import GENERAL, NumberFormat, from_pattern, show_date
-from edcem.tables.formats.sheet_builder import Mark, Run, SheetBuilder
-from edcem.tables.formats.text_pool import number_cells
+from edcem.tables.formats.rich_text import SHIFT_MARKS, Mark, Run
+from edcem.tables.formats.sheet_builder import CELL, SheetBuilder, Value
 from edcem.tables.formats.unreadable import OTHER_FORMAT, UnreadableError
-from edcem.tables.formats.xlsx_xml import RowParser, Rows, Strings, font_mark, is_true, unescape
-from edcem.tables.limits import MOST_COLUMNS, MOST_ROWS, MOST_WORKBOOK_TEXT_BYTES, check_extent
-from edcem.tables.sheet import Sheet
+from edcem.tables.formats.xml_parts import Archive, attributes_of, elements, tag_of
+from edcem.tables.limits import MOST_CELLS, MOST_COLUMNS, MOST_WORKBOOK_TEXT_BYTES, too_large
+from edcem.tables.sheet import Sheet, Sheets, UnreadSheet
 from edcem.tables.table import cell_position
 
 _MOST_INDEX_BYTES = 32 * 2**20
-_NO_DIGITS = str.maketrans("", "", "0123456789$")
-_NUMBER, _SHARED, _OTHER = range(3)
-_KINDS = {None: _NUMBER, "n": _NUMBER, "s": _SHARED}
+_LETTERS = f"{string.ascii_letters}$"
+_TRUE = ("1", "true")
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_PLAIN: tuple[NumberFormat, Mark] = (GENERAL, "")
+_Known = dict[
+    object, int
+]  # what the builder made of a number's style, or of another cell's kind, style and text
 
 
 class Xlsx:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         book = dict(self._links("", "").values()).get("officeDocument", "xl/workbook.xml")
-        tags = ("workbook", "sheet", "workbookPr", "calcPr", "fileVersion")
-        found = self._elements(book, *tags) if book.endswith(".xml") else {}
-        if not found.get("workbook"):
-            raise UnreadableError(OTHER_FORMAT)
         links = self._links(*posixpath.split(book))
-        self._parts = dict(links.values())
-        self._paths: dict[str, str] = {}
-        self.hidden: dict[str | None, bool] = {}
+        self._parts, found = dict(links.values()), dict[str, dict[str, str]]()
+        self.sheets: Sheets = {}
         unused = {path for kind, path in links.values() if kind == "worksheet"}
-        for sheet in found["sheet"]:
-            _, path = links.get(next((v for k, v in sheet.items() if k.endswith(":id")), ""), ("", ""))
-            if path in unused:
+        tags = "sheet workbookPr calcPr fileVersion"
+        for tag, element in self._elements(book, tags) if book.endswith(".xml") else ():
+            about = attributes_of(element)
+            found.setdefault(tag, about)
+            if tag == "sheet" and (path := links.get(about.get("id", ""), ("", ""))[1]) in unused:
                 unused.remove(path)
-                self._paths[sheet["name"]] = path
-                self.hidden[sheet["name"]] = sheet.get("state", "visible") != "visible"
-        self._from_1904 = any(is_true(one, "date1904") for one in found["workbookPr"])
-        to_compute = any(is_true(one, "fullCalcOnLoad") for one in found["calcPr"])
-        self._by_spreadsheet = bool(found["fileVersion"]) and not to_compute
+                read = partial(self._sheet, about["name"], path)
+                self.sheets[about["name"]] = UnreadSheet(about.get("state", "visible") != "visible", read)
+        if "sheet" not in found:
+            raise UnreadableError(OTHER_FORMAT)
+        self._from_1904 = found.get("workbookPr", {}).get("date1904") in _TRUE
+        self._was_computed = (
+            "fileVersion" in found and found.get("calcPr", {}).get("fullCalcOnLoad") not in _TRUE
+        )
 
-    def _chunks(self, part: str, most_bytes: int = _MOST_INDEX_BYTES) -> Iterator[bytes]:
+    def _elements(self, part: str, tags: str, most: int = _MOST_INDEX_BYTES) -> Iterator[tuple[str, Element]]:
         """A part that the workbook lacks is as an empty one."""
-        is_there = part.lower() in self._archive.parts
-        return self._archive.chunks(part, most_bytes) if is_there else iter([b"<none/>"])
-
-    def _elements(self, part: str, *tags: str) -> dict[str, list[Attributes]]:
-        found: dict[str, list[Attributes]] = {tag: [] for tag in tags}
-        walk(self._chunks(part), lambda tag, attributes: found.get(tag, []).append(attributes))
-        return found
+        if part.lower() in self._archive.parts:
+            yield from elements(self._archive.open(part, most), tags)
 
     def _links(self, folder: str, part: str) -> dict[str, tuple[str, str]]:
         """By id, the kind and path of each part that this one refers to."""
-        found = self._elements(posixpath.join(folder, "_rels", f"{part}.rels"), "Relationship")
         return {
-            link["Id"]: (
-                link["Type"].rpartition("/")[2],
-                posixpath.normpath(posixpath.join(folder, link["Target"].replace("\\", "/"))).lstrip("/"),
+            link.attrib["Id"]: (
+                link.attrib["Type"].rpartition("/")[2],
+                posixpath.normpath(posixpath.join(folder, link.attrib["Target"].replace("\\", "/"))).lstrip(
+                    "/"
+                ),
             )
-            for link in found["Relationship"]
+            for _, link in self._elements(posixpath.join(folder, "_rels", f"{part}.rels"), "Relationship")
         }
 
     @cached_property
-    def _styles(self) -> list[tuple[NumberFormat, Mark]]:
-        """Each style's format and font, and a last plain one for styles that are not there."""
-        patterns: dict[int, str] = {}
-        fonts: list[Mark] = []
-        styles: list[tuple[NumberFormat, Mark]] = []
-        section = ""
-
-        def keep(tag: str, attributes: Attributes) -> None:
-            nonlocal section
-            if tag in ("numFmts", "fonts", "fills", "cellStyleXfs", "cellXfs", "dxfs"):
-                section = tag
-            elif section == "numFmts" and tag == "numFmt":
-                patterns[int(attributes["numFmtId"])] = attributes.get("formatCode", "")
-            elif section == "fonts" and tag == "font":
-                fonts.append("")
-            elif section == "fonts" and fonts:
-                fonts[-1] = font_mark(tag, attributes, fonts[-1])
-            elif section == "cellXfs" and tag == "xf":
-                number, font = int(attributes.get("numFmtId", 0)), int(attributes.get("fontId", 0))
-                styles.append(
-                    (from_pattern(patterns.get(number), number), fonts[font] if font < len(fonts) else "")
-                )
-
-        walk(self._chunks(self._parts.get("styles", "")), keep)
-        return [*styles, (GENERAL, "")]
+    def _styles(self) -> dict[str | None, tuple[NumberFormat, Mark]]:
+        """Each style's format and font, by its number. A cell that names none has the first."""
+        sections = dict(self._elements(self._parts.get("styles", ""), "numFmts fonts cellXfs"))
+        patterns = {
+            int(one.attrib["numFmtId"]): one.get("formatCode", "") for one in sections.get("numFmts", ())
+        }
+        marks, styles = dict(enumerate(map(_mark, sections.get("fonts", ())))), []
+        for style in sections.get("cellXfs", ()):
+            number, font = int(style.get("numFmtId", 0)), int(style.get("fontId", 0))
+            styles.append((from_pattern(patterns.get(number), number), marks.get(font, "")))
+        return {None: [*styles, _PLAIN][0]} | {str(at): style for at, style in enumerate(styles)}
 
     @cached_property
-    def _shared(self) -> list[str | list[Run]]:
-        strings = Strings()
-        chunks = self._chunks(self._parts.get("sharedStrings", ""), MOST_WORKBOOK_TEXT_BYTES)
-        walk(chunks, strings.start, strings.end, strings.text)
-        return strings.found
+    def _shared(self) -> dict[int, str | list[Run]]:
+        strings = dict[int, str | list[Run]]()
+        for _, element in self._elements(
+            self._parts.get("sharedStrings", ""), "si", MOST_WORKBOOK_TEXT_BYTES
+        ):
+            strings[len(strings)] = _string(element)
+            if len(strings) > MOST_CELLS:
+                raise too_large(Text("The workbook", "工作簿"), MOST_CELLS, Text("texts", "条文本"))
+        return strings
 
-    def sheet(self, name: str | None, most_rows: int | None = None) -> Sheet:
-        builder, last = SheetBuilder(name, self._from_1904), -1
-        styles = {str(at): at for at in range(len(self._styles))} | {None: 0}
-        # By style, the unit of a number that is read in bulk, or -1 if its cells are added one by one.
-        units = np.array(
-            [
-                -1 if one.is_date or one.template or mark else builder.unit_code(one.unit)
-                for one, mark in self._styles
-            ]
-        )
-        for found in RowParser(builder).parse(self._archive.chunks(self._paths[str(name)])):
-            if most_rows and last >= most_rows:
-                return builder.sheet(self._by_spreadsheet, most_rows, complete=False)
-            rows, columns, last = _places(found, last, builder)
-            chosen = np.fromiter(
-                map(styles.get, map(dict.get, found.cells, repeat("s")), repeat(-1)), np.int64
-            )
-            values = np.array(found.values, object)
-            for at in self._add_in_bulk(found, builder, rows, columns, values, units[chosen]):
-                value = found.inline.get(at) or self._value(found.cells[at].get("t"), values[at].strip())
-                shown_as, mark = self._styles[chosen[at]]
-                builder.add(int(rows[at]), int(columns[at]), value, shown_as, mark, at in found.formulas)
-        return builder.sheet(self._by_spreadsheet, most_rows)
+    def _sheet(self, name: str, path: str, most_rows: int | None) -> Sheet:
+        builder, row = SheetBuilder(name, self._was_computed, self._from_1904), -1
+        known: _Known = {}
+        for tag, element in elements(self._archive.open(path), "row col mergeCell"):
+            is_hidden = element.get("hidden") in _TRUE
+            if tag == "row" and most_rows and row >= most_rows:
+                return builder.sheet(most_rows, complete=False)
+            if tag == "row":  # a row or cell that is not named follows the one before it
+                first = element[0].get("r") if len(element) else None
+                row = int(first.lstrip(_LETTERS) if first else element.get("r", row + 2)) - 1
+                if is_hidden and len(element):
+                    builder.hidden_rows.append(range(row, row + 1))
+                self._add_cells(builder, row, element, known)
+            elif tag == "mergeCell" and ":" in element.get("ref", ""):
+                (top, left), (bottom, right) = map(cell_position, element.attrib["ref"].split(":"))
+                builder.merge(top, left, max(bottom - top + 1, 0), right - left + 1)
+            elif tag == "col" and is_hidden:
+                builder.hidden_columns.append(
+                    range(int(element.attrib["min"]) - 1, int(element.attrib["max"]))
+                )
+        return builder.sheet(most_rows)
 
-    def _add_in_bulk(
-        self,
-        found: Rows,
-        builder: SheetBuilder,
-        rows: Integers,
-        columns: Integers,
-        values: np.ndarray,
-        units: Integers,
-    ) -> list[int]:
-        """Add the plain numbers and the plain shared strings. Returns the cells that are left."""
-        kinds = np.fromiter(map(_KINDS.get, map(dict.get, found.cells, repeat("t")), repeat(_OTHER)), np.int8)
-        filled, special = values.astype(bool), [*found.formulas, *found.inline]
-        kinds[units < 0], kinds[special], filled[special] = _OTHER, _OTHER, True
-        numbers, shared = (np.flatnonzero(filled & (kinds == kind)) for kind in (_NUMBER, _SHARED))
-        try:
-            stored, positions = values[numbers].astype(np.float64), values[shared].astype(np.uint64)
-        except ValueError:  # some programs do not say that a cell holds text
-            kinds[:] = _OTHER
-        else:
-            builder.add_numbers(rows[numbers], columns[numbers], number_cells(stored), units[numbers])
-            strings = [self._shared[position] for position in positions.tolist()]
-            kinds[shared[[type(one) is list for one in strings]]] = _OTHER
-            builder.add_texts(
-                rows[shared], columns[shared], [one if type(one) is str else "" for one in strings]
-            )
-        left: list[int] = np.flatnonzero(filled & (kinds == _OTHER)).tolist()
-        return left
+    def _add_cells(self, builder: SheetBuilder, row: int, cells: Element, known: _Known) -> None:
+        """Nearly every cell holds only a value, and is like an earlier one but for its digits."""
+        column, found, pack, value_tag = -1, builder.found, CELL.pack, cells.tag.removesuffix("row") + "v"
+        for cell in cells:
+            name, kind, style = cell.get("r"), cell.get("t"), cell.get("s")
+            column = _column(name.rstrip("0123456789$")) if name else column + 1
+            if len(cell) == 1 and (only := cell[0]).tag == value_tag and (text := only.text):
+                try:  # some programs do not say that a cell holds text
+                    number = float(text) if kind is None or kind == "n" else None
+                except ValueError:
+                    number = None
+                if code := known.get(like := (kind, style, text) if number is None else style):
+                    found += pack(row, column, code, number or 0.0)
+                else:
+                    known[like] = self._add(builder, row, column, cell)
+            elif len(cell):
+                self._add(builder, row, column, cell)
+        builder.check_size()
 
-    def _value(self, kind: str | None, text: str) -> float | str | list[Run] | None:
-        if not text:
+    def _add(self, builder: SheetBuilder, row: int, column: int, cell: Element) -> int:
+        parts = {tag_of(part): part for part in cell}
+        if len(stored := parts.get("v", Element("v"))):
+            raise ValueError("a value holds no elements")
+        value = ("is" in parts and _string(parts["is"])) or self._value(cell.get("t"), stored.text)
+        return builder.add(row, column, value, *self._styles.get(cell.get("s"), _PLAIN), "f" in parts)
+
+    def _value(self, kind: str | None, text: str | None) -> Value:
+        if not text or text.isspace():
             return "" if kind in ("str", "inlineStr") else None
+        if kind is None or kind == "n":
+            with suppress(ValueError):
+                return float(text)
         if kind == "s":
-            return self._shared[int(np.uint64(text))]
+            return self._shared[int(text)]
         if kind == "b":
-            return "FALSE" if text in ("0", "false") else "TRUE"
-        try:
-            return float(text) if kind in (None, "n") else show_date(text) if kind == "d" else unescape(text)
-        except ValueError:
-            return text
+            return "FALSE" if text.strip() in ("0", "false") else "TRUE"
+        return show_date(text) if kind == "d" else _unescape(text)
 
 
-def _places(found: Rows, row: int, builder: SheetBuilder) -> tuple[Integers, Integers, int]:
-    """The row and column of each cell, and the last row. One that is not named follows the one before it."""
-    names = list(map(dict.get, found.cells, repeat("r"), repeat("")))
-    letters = " ".join(names).translate(_NO_DIGITS).split(" ")
-    columns, rows = np.fromiter(map(_column, letters), np.int64, len(names)), np.zeros(len(names), np.int64)
-    unnamed = (columns < 0).any()
-    for (start, attributes), (stop, _) in pairwise([*found.rows, (len(names), {})]):
-        named = start < stop and names[start]
-        row = cell_position(named or f"A{attributes.get('r', row + 2)}")[0]
-        if start < stop and row >= MOST_ROWS:
-            check_extent(builder.name, row + 1, 1)
-        rows[start:stop] = row
-        if start < stop and is_true(attributes, "hidden"):
-            builder.hidden_rows.append(range(row, row + 1))
-        for at in range(start, stop) if unnamed else ():
-            columns[at] = columns[at] if columns[at] >= 0 else columns[at - 1] + 1 if at > start else 0
-    return rows, columns, row
+def _string(element: Element) -> str | list[Run]:
+    """A shared or inline string without its phonetic reading: a text or, if it has fonts of its own, runs."""
+    runs: list[Run] = []
+    for part in element:
+        if (tag := tag_of(part)) == "t":
+            runs.append((_unescape(part.text or ""), None))
+        elif tag == "r":
+            font = part.find("{*}rPr")
+            runs.append((_unescape(part.findtext("{*}t", "")), None if font is None else _mark(font)))
+    return runs if any(mark is not None for _, mark in runs) else "".join([text for text, _ in runs])
+
+
+def _mark(font: Element) -> Mark:
+    settings = {tag_of(setting): setting.get("val", "1") for setting in font}
+    return "struck" if settings.get("strike") in _TRUE else SHIFT_MARKS.get(settings.get("vertAlign", ""), "")
+
+
+def _unescape(text: str) -> str:
+    """The text with the characters that Excel writes as _x000D_."""
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
 
 
 @lru_cache(maxsize=MOST_COLUMNS)
 def _column(letters: str) -> int:
-    return min(cell_position(f"{letters}1")[1], 2**30) if letters else -1
+    return cell_position(f"{letters}1")[1]

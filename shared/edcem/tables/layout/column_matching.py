@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from edcem.language import Text, listed, quoted
 from edcem.problems import Place, Problem
@@ -61,6 +61,12 @@ class Columns:
         fits = {column: fit for column in candidates if (fit := _fit(header, self.paths[column]))}
         best = max(fits.values(), default=0)
         return [column for column, fit in fits.items() if fit == best]
+
+
+@lru_cache(maxsize=8)  # a batch of jobs asks the same of many tables
+def find_columns(paths: tuple[Header, ...], headers: tuple[Header, ...]) -> tuple[tuple[int, ...], ...]:
+    """For each header, the columns that match it best."""
+    return tuple(map(tuple, map(Columns(paths).find, headers)))
 
 
 def _fit(header: Header, path: Header) -> int:

@@ -10,7 +10,7 @@ from edcem.language import Text, listed, quoted
 from edcem.problems import Note
 from edcem.tables.cells.parse_number import is_amount
 from edcem.tables.cells.words import INDICATOR_HEADINGS
-from edcem.tables.layout.column_matching import Columns, ambiguous_column, unknown_columns
+from edcem.tables.layout.column_matching import ambiguous_column, find_columns, unknown_columns
 from edcem.tables.layout.header_rows import HeaderRows
 from edcem.tables.names import fold
 from edcem.tables.problem_collector import ProblemCollector
@@ -35,8 +35,8 @@ def select(
     sheet: Sheet, heading: HeaderRows, request: Request, collector: ProblemCollector, notes: list[Note]
 ) -> Selection:
     paths, row = heading.paths, max(heading.rows.stop - 1, 0)
-    columns = Columns(paths)
-    found = {header: columns.find(header) for header in (*request.headers, *request.optional_headers)}
+    headers = (*request.headers, *request.optional_headers)
+    found = dict(zip(headers, map(list, find_columns(tuple(paths), headers)), strict=True))
     if len({tuple(matches) for matches in found.values()}) < len(found):
         _part_namesakes(found, paths)
     taken = {column for matches in found.values() for column in matches}

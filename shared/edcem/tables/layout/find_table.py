@@ -16,7 +16,7 @@ from edcem.problems import InputError, Note
 from edcem.tables.cells.words import INDICATOR_HEADINGS
 from edcem.tables.edits import apply_edits
 from edcem.tables.formats.dataframes import read_frame, read_json, read_records
-from edcem.tables.formats.text_pool import TextPool
+from edcem.tables.formats.values import cells_of
 from edcem.tables.formats.workbook import TOP_ROWS, Workbook, open_workbook, sheet_named
 from edcem.tables.layout.column_matching import Wanted
 from edcem.tables.layout.header_rows import SEARCHED_ROWS
@@ -66,7 +66,9 @@ def open_sheets(source: Source, wanted: Wanted, layout: Layout) -> list[tuple[st
         if len(sources) > 1:
             sheet = replace(sheet, name=name)
         if layout.edits or sheet.merges:  # both are written into the cells
-            sheet = apply_edits(sheet.copy(), layout.edits) if layout.edits else sheet.copy()
+            sheet = sheet.copy()
+        if layout.edits:
+            sheet = apply_edits(sheet, layout.edits)
         sheets.append((name, _turned(sheet, wanted, layout.transpose)))
     return sheets
 
@@ -159,9 +161,7 @@ def _names_across(sheet: Sheet, wanted: Wanted) -> set[str]:
     """The wanted names in the row that has most."""
     if sheet.headers is not None:
         return wanted.among([path[-1] for path in sheet.headers])
-    return _best_line(
-        (sheet.shown(row, slice(None)) for row in range(min(SEARCHED_ROWS, len(sheet.cells)))), wanted
-    )
+    return _best_line((sheet.shown(row) for row in range(min(SEARCHED_ROWS, len(sheet.cells)))), wanted)
 
 
 def _names_down(sheet: Sheet, wanted: Wanted) -> set[str]:
@@ -195,6 +195,5 @@ def _with_header_cells(sheet: Sheet) -> Sheet:
     """The column names of a DataFrame or records as a row of cells, which can be turned like any other."""
     if sheet.headers is None:
         return sheet
-    pool = TextPool(len(sheet.texts))
-    sheet.cells[sheet.header_rows - 1] = pool.cells([" / ".join(path) for path in sheet.headers])
-    return replace(sheet, texts=sheet.texts.extended(pool.texts), headers=None)
+    sheet.write(sheet.header_rows - 1, cells_of([" / ".join(path) for path in sheet.headers]))
+    return replace(sheet, headers=None)

@@ -7,7 +7,7 @@ from functools import cache
 
 from edcem.arrays import Integers
 from edcem.tables.cells.parse_number import is_amount
-from edcem.tables.cells.units import known_unit
+from edcem.tables.cells.units import header_unit, known_unit
 from edcem.tables.cells.words import GAPS_AMONG_NUMBERS
 from edcem.tables.layout.column_matching import Wanted
 from edcem.tables.names import fold, plain
@@ -29,6 +29,9 @@ class HeaderRows:
     paths: Sequence[Header]  # by column; () for one with no header
     units: dict[int, str] = field(default_factory=dict)  # by column, from a row of units
 
+    def unit_of(self, column: int) -> str | None:
+        return None if column < 0 else self.units.get(column) or header_unit(self.paths[column])
+
 
 def find_heading(sheet: Sheet, filled: Integers, wanted: Wanted, count: int | None) -> HeaderRows:
     """`filled` is the number of cells in each row; `count` that of header rows, if the user gave it."""
@@ -42,7 +45,7 @@ class _Search:
     def __init__(self, sheet: Sheet, filled: Integers, wanted: Wanted) -> None:
         self.sheet, self.filled, self.wanted = sheet, filled, wanted
         self.rows: list[int] = filled.nonzero()[0][:SEARCHED_ROWS].tolist()
-        self.line = cache(lambda row: sheet.shown(row, slice(None)))
+        self.line = cache(lambda row: sheet.shown(row))
 
     def heading(self, count: int | None) -> HeaderRows:
         if not self.rows:

@@ -64,9 +64,7 @@ def _read_names(body: Body, column: int, header: Header) -> list[str]:
         body.collector.add_each(
             "formula-error",
             np.flatnonzero([bool(FAILED_FORMULA.fullmatch(name)) for name in names]),
-            lambda item: Problem(
-                *failed_formula(names[item]), body.sheet.place(int(body.rows[item]), column, header)
-            ),
+            lambda item: Problem(*failed_formula(names[item]), body.place(item, column, header)),
         )
     return names
 
@@ -78,7 +76,7 @@ def _refuse_empty(
         body.collector.add_each(
             code,
             np.flatnonzero([not name for name in names]),
-            lambda item: Problem(code, text, body.sheet.place(int(body.rows[item]), column, header)),
+            lambda item: Problem(code, text, body.place(item, column, header)),
         )
 
 
@@ -101,14 +99,12 @@ def _refuse_repeats(body: Body, ids: list[str], assessors: list[str], column: in
         )
 
     def describe(item: int) -> Problem:
-        name, cell = quoted(ids[item]), body.sheet.place(int(body.rows[first[keys[item]]]), column).cell
+        name, cell = quoted(ids[item]), body.place(first[keys[item]], column).cell
         same = Text(", by the same assessor", "，且评价人相同") if assessors else Text("", "")
         text = Text(
             f"The id {name.en} is a duplicate of the one in {cell}{same.en}.",
             f"{name.zh}与 {cell} 重复{same.zh}。",
         )
-        return Problem(
-            "duplicate-id", text + advice, body.sheet.place(int(body.rows[item]), column, request.ids[0])
-        )
+        return Problem("duplicate-id", text + advice, body.place(item, column, request.ids[0]))
 
     body.collector.add_each("duplicate-id", np.array(repeats, np.int64), describe)

@@ -76,12 +76,9 @@ def find_rows(
 def _fill_merges(sheet: Sheet, start: int, across: bool) -> None:
     left_to_fill = 2 * sheet.cells.size  # ranges cannot overlap, except in a file that is made to be slow
     for merge in sheet.merges:
-        if merge.top >= start and (merge.right > merge.left if across else merge.bottom > merge.top):
-            right = merge.right if across else merge.left
-            for grid in (sheet.cells, sheet.formats):
-                part = None if grid is None else grid[merge.top : merge.bottom + 1, merge.left : right + 1]
-                if part is not None and part.size and (left_to_fill := left_to_fill - part.size) >= 0:
-                    part[:] = part[0, 0]
+        is_wanted = merge.right > merge.left if across else merge.bottom > merge.top
+        if merge.top >= start and is_wanted and left_to_fill > 0:
+            left_to_fill -= sheet.fill(*merge._replace(right=merge.right if across else merge.left))
 
 
 def check_stray_block(body: Body, heading: HeaderRows, found: Rows, chosen: Selection) -> None:

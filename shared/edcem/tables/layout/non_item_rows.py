@@ -26,7 +26,7 @@ from edcem.tables.layout.non_item_words import (
 )
 from edcem.tables.names import fold, plain
 from edcem.tables.request import Header
-from edcem.tables.sheet import EMPTY, TEXT, Sheet
+from edcem.tables.sheet import EMPTY, Sheet
 
 _DIGITS = re.compile(r"\d+")
 _SAMPLE_ROWS = 200
@@ -73,9 +73,7 @@ class NonItemRows:
         sheet, rows = self._sheet, self._rows
         start, is_marked = len(rows), False
         while sheet.headers is None and start > max(len(rows) - _LONGEST_LEGEND, _LEAST_ABOVE_LEGEND):
-            cells = {
-                at: cell for at, cell in enumerate(sheet.shown(int(rows[start - 1]), slice(None))) if cell
-            }
+            cells = {at: cell for at, cell in enumerate(sheet.shown(int(rows[start - 1]))) if cell}
             if any(is_amount(cell) or _is_gap(cell) for cell in cells.values()):
                 break
             if any(self._column(at).has_label(cell) for at, cell in cells.items()):
@@ -112,10 +110,10 @@ class NonItemRows:
         return compress(positions.tolist(), map(is_word, columns.tolist(), texts))
 
     def _telling_names(self, column: int) -> Iterator[int]:
-        cells, path = self._sheet.cells[:, column][self._rows], self._paths[column]
-        if not len(texts := np.flatnonzero(cells >= TEXT)):
-            return
-        names = "\0" + self._sheet.texts.take(cells[texts] - TEXT).joined() + "\0"
+        sheet, path = self._sheet, self._paths[column]
+        cells = sheet.cells[:, column][self._rows]
+        texts = np.flatnonzero(cells > EMPTY)
+        names = f"\0{sheet.texts.take(cells[texts]).joined()}\0" if len(texts) else ""
         starts = list(hints(names))
         if path and (header := f"\0{path[-1]}\0") in names:
             starts += [match.start() + 1 for match in re.finditer(re.escape(header), names)]
@@ -128,7 +126,7 @@ class NonItemRows:
 
     def holds_no_item(self, row: int, last: bool) -> bool:
         """`last` says that no item follows it."""
-        cells = {column: cell for column, cell in enumerate(self._sheet.shown(row, slice(None))) if cell}
+        cells = {column: cell for column, cell in enumerate(self._sheet.shown(row)) if cell}
         if len(cells) > 1 and all(cell in self._paths[column] for column, cell in cells.items()):
             return True  # the header again, after a page break
         return bool(cells) and (self._judge_by_id if self._ids else self._judge_by_cells)(row, cells, last)

@@ -89,5 +89,5 @@ def _name_rows(sheet: Sheet, rows: Sequence[int]) -> Text:
 
 def _opening(sheet: Sheet, row: int) -> str:
     """A row's first words. One cell alone may be a serial number, or the medicine that it sums."""
-    cells = list(dict.fromkeys(filter(None, sheet.shown(row, slice(None)))))[:3]
+    cells = list(dict.fromkeys(filter(None, sheet.shown(row))))[:3]
     return " ".join([cell for cell in cells if not is_amount(cell)][:2] or cells)

@@ -69,7 +69,7 @@ def check_statistic_rows(
         elif _is_on_another_scale(numbers, item, others, is_apart):
             found[item] = _OTHER_SCALE
     for item, why in found.items():
-        place = body.sheet.place(int(body.rows[item]), name_column)
+        place = body.place(item, name_column)
         body.collector.add(Problem("not-an-item", why + _ADVICE, place))
 
 
