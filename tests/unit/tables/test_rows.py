@@ -265,6 +265,7 @@ NUMBERS = Request((("药品",),), tuple(Field((name,)) for name in MEASURES[0][1
         [["Σ", 500, None, 18]],
         [["本组", 83.3, 21.7, None]],
         [["重要性", 3, 1, 2]],
+        [["占比", 50, 30, 20]],
     ],
     ids=str,
 )
@@ -324,6 +325,31 @@ def test_no_row_of_a_random_table_is_questioned():
             len(read_table(as_csv(rows), Request((("id",),), tuple(Field((name,)) for name in names))).ids)
             == items
         )
+
+
+def entropies(values):
+    shares = values / values.sum(axis=0)
+    return -(shares * np.log(shares)).sum(axis=0) / np.log(len(values))
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda values: entropies(values).round(4),
+        lambda values: ((1 - entropies(values)) / (1 - entropies(values)).sum()).round(4),
+        lambda values: values.max(axis=0),
+        lambda values: np.where([True, False] * 3, values.max(axis=0), values.min(axis=0)),
+        lambda values: values.mean(axis=0).round(3),
+    ],
+    ids=["entropies", "weights", "maxima", "ideal", "means"],
+)
+def test_statistics_on_the_medicines_own_scale_are_questioned(statistic):
+    random, names = np.random.default_rng(0), [f"x{at}" for at in range(6)]
+    request = Request((("id",),), tuple(Field((name,)) for name in names))
+    for _ in range(40):
+        values = random.uniform(0.05, 1, (8, 6)).round(3)
+        rows = [[name, *row] for name, row in zip("abcdefghi", [*values, statistic(values)], strict=True)]
+        assert places_of(as_csv([["id", *names], *rows]), request) == [("not-an-item", "A10")]
 
 
 def test_rows_are_left_out_on_request_and_named():

@@ -20,11 +20,11 @@ _MOST_ROWS = 20_000  # that a row is compared with
 _LEAST_ROWS = 3
 _LEAST_SUMMED = 20
 _FAR = 5  # times the greatest of the other rows' numbers, or a fifth of their least
-# How seldom an item may match statistics by chance, before a row that does is questioned.
-_CHANCE, _CHANCE_BEFORE_BREAK, _CHANCE_IF_APART = 1e-5, 1e-3, 1e-2
 _SUM = 2  # its place among the statistics
-_CHANCE_OF_MORE_DIGITS = 0.05
-_CHANCE_OF_TIE = 0.1  # in one column with no other ties
+# How seldom an item may look like statistics by chance, before a row that does is questioned.
+_AMONG_ITEMS, _AT_AN_END, _SET_APART = 1e-5, 3e-4, 1e-2
+# How often one of an item's numbers has more digits than the rest, is far from them, or equals one of them.
+_MORE_DIGITS, _FAR_OUT, _TIE = 0.015, 0.015, 0.02
 
 _STATISTICS = Text(
     "This row's numbers are statistics of the rows above it, such as their sums, means or extremes.",
@@ -63,10 +63,11 @@ def check_statistic_rows(
         if any(one[item] == one[item] for one in labels) or _is_numbered(body, item, name_column):
             continue
         is_apart = has_tail and breaks[0] <= item
-        chance = _CHANCE_IF_APART if is_apart else _CHANCE_BEFORE_BREAK if item + 1 in breaks else _CHANCE
-        if item and _is_statistic(numbers, item, others, chance):
+        is_at_end = item in (0, count - 1) or item + 1 in breaks or item - 1 in found
+        most = _SET_APART if is_apart else _AT_AN_END if is_at_end else _AMONG_ITEMS
+        if item and _is_statistic(numbers, item, others, most):
             found[item] = _STATISTICS
-        elif _is_on_another_scale(numbers, item, others, is_apart):
+        elif _is_on_another_scale(numbers, item, others, most):
             found[item] = _OTHER_SCALE
     for item, why in found.items():
         place = body.place(item, name_column)
@@ -106,34 +107,37 @@ def _comparisons(count: int, breaks: list[int]) -> Iterator[tuple[int, slice]]:
     yield 0, slice(1, min(count, _MOST_ROWS))
 
 
-def _columns(numbers: Sequence[Floats], item: int, others: slice) -> Iterator[tuple[float, Floats]]:
-    """The row's own number and the others', sorted, for each column that has both."""
+def _columns(numbers: Sequence[Floats], item: int, others: slice) -> Iterator[tuple[float, float, Floats]]:
+    """For each column that has both: the row's number, the size of its last digit, and the others, sorted."""
     for column in numbers:
         if (own := float(column[item])) == own:
             rest = np.sort(column[others])
             if len(rest := rest[: rest.searchsorted(np.nan)]) >= _LEAST_ROWS:
-                yield own, rest
+                decimals = len(np.format_float_positional(own).partition(".")[2])
+                yield own, max(10.0**-decimals, abs(own) * 1e-9), rest
+
+
+def _has_more_digits(step: float, rest: Floats) -> bool:
+    """Such as 3.33 among whole numbers."""
+    return step < 1 and bool((rest.round(-round(np.log10(step)) - 1) == rest).all())
 
 
 def _is_statistic(numbers: Sequence[Floats], item: int, others: slice, most_chance: float) -> bool:
     """Whether one statistic gives each of the row's numbers, to the digits that they have."""
     fits, chance, columns = np.ones(1, bool), 1.0, 0
-    for own, rest in _columns(numbers, item, others):
-        step = max(10.0 ** -len(np.format_float_positional(own).partition(".")[2]), abs(own) * 1e-9)
+    for own, step, rest in _columns(numbers, item, others):
         statistics = _statistics(rest)
         statistics[0] = rest[0] if abs(own - rest[0]) < abs(own - rest[-1]) else rest[-1]
         if not (fits := fits & (np.abs(statistics - own) <= 0.51 * step)).any():
             return False
         gaps = np.diff(rest)
         spacing = max(np.median(gaps) * len(rest), abs(own - statistics[1]))
-        least = _CHANCE_OF_TIE + 4 * np.mean(gaps == 0) if own in rest else 1e-3
-        chance *= min(max(step / max(spacing, step), least), 1)
-        if (rest.round(-round(np.log10(step)) - 1) == rest).all() and step < 1:  # 3.33 among whole numbers
-            chance *= _CHANCE_OF_MORE_DIGITS
+        least = _TIE + 2 * np.mean(gaps == 0) if own in rest else 1e-3
+        chance *= min(max(step / max(spacing, step), least), 1) * _MORE_DIGITS ** _has_more_digits(step, rest)
         columns += 1
     is_twin = np.all([(one[others] == one[item]) | np.isnan(one[item]) for one in numbers], axis=0).any()
     # An item is often near the mean or an extreme, but seldom as large as all the others together.
-    return columns > 1 and not is_twin and chance <= (_CHANCE_IF_APART if fits[_SUM] else most_chance)
+    return columns > 1 and not is_twin and chance <= (_SET_APART if fits[_SUM] else most_chance)
 
 
 @np.errstate(all="ignore")
@@ -148,26 +152,41 @@ def _statistics(numbers: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _is_on_another_scale(numbers: Sequence[Floats], item: int, others: slice, is_apart: bool) -> bool:
-    """Whether the row is far outside the others' range in many columns.
+def _is_on_another_scale(numbers: Sequence[Floats], item: int, others: slice, most_chance: float) -> bool:
+    """Whether the row is too unlike the others in its size, its digits, or its sum of 1 or 100.
 
-    Unless it is set apart, it must also be like weights or counts and be outside nearly everywhere, or
-    number the columns.
+    One medicine may be far out in every column, so unless the row is set apart, it must also be like weights
+    or counts, or number the columns.
     """
-    owns = np.sort([own for column in numbers if (own := column[item]) == own])
-    if len(owns) < 3 - is_apart:
+    columns = list(_columns(numbers, item, others))
+    owns = np.sort([own for own, _, _ in columns])
+    if len(owns) < 2:
         return False
-    is_ordinal = owns[0] in (1, 2) and (np.diff(owns) == 1).all()
-    is_one_scale = owns[0] >= 0.001 and (owns[-1] <= max(1, owns[0]) or abs(owns.sum() - 100) < 0.1)
-    if not (is_apart or is_ordinal or is_one_scale):
+    far = sum(_is_far(own, rest) for own, _, rest in columns)
+    if len(owns) > 2 and owns[0] in (1, 2) and (np.diff(owns) == 1).all() and far:
+        return 2 * sum(rest[0] <= own <= rest[-1] for own, _, rest in columns) < len(owns)
+    as_weights = _chance_of_adding_up(owns, min(step for _, step, _ in columns), numbers, others)
+    if most_chance < _SET_APART and as_weights == 1 and not 0 < owns[0] <= owns[-1] <= max(1, owns[0]):
         return False
-    inside = far = 0
-    for own, rest in _columns(numbers, item, others):
-        inside += rest[0] <= own <= rest[-1]
-        is_fraction = 0 < own < 1 <= rest[0] and rest[len(rest) // 2] >= 2  # an entropy among points
-        far += is_fraction or 0 < own < rest[0] / _FAR or own / _FAR > rest[-1] > 0
-    if is_apart:  # one dear medicine is far out in one column
-        return far > 1 and 3 * far >= len(owns)
-    if is_ordinal:
-        return far > 0 and 2 * inside < len(owns)
-    return 2 * far > len(owns) and inside <= len(numbers) / 5
+    more_digits = sum(_has_more_digits(step, rest) for _, step, rest in columns)
+    return bool(as_weights * _FAR_OUT**far * _MORE_DIGITS**more_digits <= most_chance)
+
+
+def _is_far(own: float, rest: Floats) -> bool:
+    is_fraction = 0 < own < 1 <= rest[0] and rest[len(rest) // 2] >= 2  # an entropy among points
+    is_small = rest[0] > 0 and 0 < own < rest[0] / max(_FAR, rest[-1] / rest[0])
+    return bool(is_fraction or is_small or own / _FAR > rest[-1] > 0)
+
+
+def _chance_of_adding_up(owns: Floats, step: float, numbers: Sequence[Floats], others: slice) -> float:
+    """How likely an item's numbers are to make 1 or 100 as closely as these do; 1 if these do not."""
+    whole = 1 if owns.sum() < 10 else 100
+    rounding = len(owns) * step / 2 if step < min(0.011 * whole, 1) else 1e-9
+    if owns[0] <= 0 or owns[-1] > 0.75 * whole or abs(owns.sum() - whole) > rounding:
+        return 1
+    sums = np.nansum([column[others] for column in numbers], axis=0)
+    spread = max(sums.std(), step)
+    chance = max(2 * rounding, step) / spread / (1 + ((whole - np.median(sums)) / spread) ** 2)
+    # Weights in points are round numbers.
+    unit = next((one for one in (10, 5) if (owns % one == 0).all() and (sums % one).any()), 1)
+    return float(min(chance, 0.5) / unit ** min(len(owns), 10))
