@@ -98,6 +98,8 @@ def test_known_labels_keep_their_spelling_and_are_not_gaps():
         ([0.5, "<0.01", 0.7], [("not-a-number", "B3")]),
         ([1, 2, "abc", 3], [("not-a-number", "B4")]),
         (["<0.01"] * 3 + [0.5, 0.7], [("not-a-number", f"B{row}") for row in (2, 3, 4)]),
+        (["1.2*", "3.4*", 5.6, "7.8**", 2.1], [("not-a-number", f"B{row}") for row in (2, 3, 5)]),
+        (["12¹", "15 †"], [("not-a-number", "B2"), ("not-a-number", "B3")]),
         (["5mg", "1g", "6mg"], [("mixed-units", "B3")]),
         (["a", "#REF!"], [("formula-error", "B3")]),
     ],

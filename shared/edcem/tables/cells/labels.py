@@ -13,7 +13,7 @@ from edcem.language import Text, listed, quoted
 from edcem.tables.cells.bad_cells import failed_formula
 from edcem.tables.cells.columns import CountedColumn, Kind, count_columns
 from edcem.tables.cells.kinds import AS_TYPED, PLAIN_FORMS
-from edcem.tables.cells.parse_number import PADDED, STORED, WORDS
+from edcem.tables.cells.parse_number import PADDED, STORED, WORDS, is_amount
 from edcem.tables.cells.units import known_unit
 from edcem.tables.cells.words import (
     FAILED_FORMULA,
@@ -31,6 +31,7 @@ _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*)?(?:\.[0-9]+)?(?<=[0-9])(?:e[-+]?[0
 _GENOTYPE = re.compile("|".join(letter + letter.lower() for letter in "ABCDEFGHJKLMNOPQRSTUVWXYZ"))
 _OPEN_END = re.compile(r"[>≥]=?\d+|\d+(?:\+|[及或]?以上)|\d*(?:or)?more")
 _BETWEEN_LABELS = re.compile(r"([\s;；,，、+＋/|&]+)")
+_FOOTNOTE_MARKS = "*†‡§#※⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈ "
 _MOST_CODES = 10
 _MOST_PIECES = 60
 
@@ -188,7 +189,8 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
     """
     if column.is_plain:
         return True
-    if all(kind.style == WORDS for kind in column.kinds):
+    marked = [kind for kind in column.kinds if kind.text and is_amount(kind.text.rstrip(_FOOTNOTE_MARKS))]
+    if not marked and all(kind.style == WORDS for kind in column.kinds):
         return all(word(kind.text) in GAPS for kind in column.kinds)
     padded = [kind for kind in column.kinds if kind.style == PADDED and not kind.unit]
     if padded and 9 * padded[0].cells >= sum(
@@ -196,14 +198,14 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
     ):
         _announce_labels(column, padded)
         return False
-    amounts: list[Kind] = []
+    amounts, marked_keys = list(marked), {kind.key for kind in marked}  # 1.2* is a bad cell of a number
     unsure: list[Kind] = []  # 2型 is a label, and 2 tablets an amount
     others: list[Kind] = []
     for kind in column.kinds:
         if kind.style != WORDS:
             is_sure = not kind.unit or kind.style == STORED or known_unit(kind.unit)
             (amounts if is_sure else unsure).append(kind)
-        elif not (
+        elif kind.key not in marked_keys and not (
             (key := word(kind.text)) in GAPS_AMONG_NUMBERS
             or key in INAPPLICABLE
             or INFINITY.fullmatch(key)
