@@ -1,9 +1,10 @@
 """How far assessors agree: the cells on which they differ, their own totals, and the ICC."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from edcem.arrays import Floats, Integers
@@ -36,7 +37,8 @@ class Agreement:
     icc: IntraclassCorrelation | None  # of the totals of the ranked items that each filled over half of
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        plain: dict[str, Any] = msgspec.to_builtins(self)
+        return plain
 
 
 def by_id(ids: Sequence[str], values: Floats | Integers, ranks: Integers) -> dict[str, Any]:
