@@ -14,7 +14,16 @@ from edcem.tables.json_text import load_json
 from edcem.tables.reading import read_table, read_with_problems
 from edcem.tables.request import Layout
 from tests.unit.tables.formats import ODF_SPACES, spreadsheet_ml
-from tests.unit.tables.sheets import EVERYTHING, HEADER, REQUEST, ROWS, as_csv, as_xlsx, places_of
+from tests.unit.tables.sheets import (
+    EVERYTHING,
+    HEADER,
+    REQUEST,
+    ROWS,
+    as_csv,
+    as_xlsx,
+    places_of,
+    problems_of,
+)
 from tests.unit.tables.test_formats import with_sheet_xml
 
 
@@ -54,6 +63,8 @@ def unpacking_to_gigabytes():
         ),
         lambda: File("t.xls", b"<table><tr><td colspan=999999999>a<td>b"),
         lambda: File("t.xls", spreadsheet_ml([["a"]]).content.replace(b"<Row", b'<Row ss:Index="99999999"')),
+        lambda: with_sheet_xml(lambda xml: xml.replace("<v>42</v>", f"<v>{'7' * 300_000}x</v>")),
+        lambda: File("t.csv", b"a,b\n" + b"1,2\n" * 70_000 + b"1," + b"a" * 300_000),
         lambda: File("t.csv", b"," * 9_000_000),
         lambda: File("t.csv", b"," * 20_000),
         lambda: File("t.csv", b"a\n" * 10_000 + b"," * 10_000),
@@ -70,6 +81,23 @@ def test_past_a_limit_the_refusal_needs_little_memory(make):
     try:
         assert places_of(source)[0][0] == "too-large"
         assert tracemalloc.get_traced_memory()[1] < 20 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_row_that_never_ends_is_refused():
+    source = with_sheet_xml(lambda xml: xml.replace("<v>42</v>", f"<!--{'<' * 40_000_000}-->"))
+    assert "XML of one row" in problems_of(source)[0].text.en
+
+
+def test_parts_of_a_sheet_that_hold_no_cells_are_not_kept():
+    source = with_sheet_xml(
+        lambda xml: xml.replace("</sheetData>", f"</sheetData><x>{'<link/>' * 100_000}</x>")
+    )
+    tracemalloc.start()
+    try:
+        assert read_table(source, REQUEST).ids == [row[0] for row in ROWS]
+        assert tracemalloc.get_traced_memory()[1] < 2 * 2**20
     finally:
         tracemalloc.stop()
 

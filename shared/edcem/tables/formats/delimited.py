@@ -148,7 +148,8 @@ def _column_after_column(blocks: list[_Block], width: int) -> tuple[Texts, Mask]
     from edcem.tables.formats.arrow_texts import concatenate
 
     joined, sizes = concatenate(parts)
-    if sizes.max() > MOST_CELL_BYTES:
+    longest = joined.take(np.flatnonzero(sizes > MOST_CELL_BYTES)).tolist()
+    if any(len(text) > MOST_CELL_BYTES for text in longest):
         raise cell_too_long()
     return joined, sizes > 0
 

@@ -14,7 +14,7 @@ from edcem.tables.sheet import EMPTY, UNCOMPUTED, Cells, MergedRange, Sheet
 Value = float | str | list[Run] | None
 
 FAR = 2**30  # stands for any row or column that is further out
-CELL = struct.Struct("4d")  # its row, its column, its code, and its number
+CELL = struct.Struct("=iiid")  # its row, its column, its code, and its number
 _SHORT = MOST_TEXT_BYTES // MOST_CELLS  # however many cells share a text of this length
 _SHEET = Text("The sheet", "工作表")
 
@@ -75,7 +75,7 @@ class SheetBuilder:
             self._struck.append((row, column))
         if repeats and code and repeats != (1, 1):
             self._repeats.append(MergedRange(row, column, row + repeats[0] - 1, column + repeats[1] - 1))
-        self.found += CELL.pack(row, column, code, number)
+        self.found += CELL.pack(min(row, FAR), min(column, FAR), code, number)
         self.check_size()
         return 0 if mark or not shown_as.is_number or len(text) > _SHORT else code
 
@@ -90,17 +90,15 @@ class SheetBuilder:
             raise too_large(_SHEET, MOST_MERGES, Text("merged ranges", "个合并区域"))
 
     def sheet(self, most_rows: int | None = None, complete: bool = True) -> Sheet:
-        found = np.frombuffer(self.found).reshape(-1, 4).T
-        (rows, columns, codes), numbers = found[:3].clip(-FAR, FAR).astype(np.int32), found[3]
+        found = np.frombuffer(self.found, "i4,i4,i4,f8")
+        rows, columns, codes, numbers = found["f0"], found["f1"], found["f2"], found["f3"]
         if min(rows.min(initial=0), columns.min(initial=0)) < 0:
             raise ValueError("a cell is outside the sheet")
         codes[np.isnan(numbers)] = EMPTY
         if not self.was_computed:
             codes[self._blank_formulas] = self._texts.setdefault(UNCOMPUTED, len(self._texts))
-        height = (
-            max([int(rows[codes != EMPTY].max(initial=-1)), *(area.bottom for area in self._repeats)]) + 1
-        )
-        last = min(height, most_rows or height)
+        bottoms = [rows[codes != EMPTY].max(initial=-1), *(area.bottom for area in self._repeats)]
+        last = min(height := int(max(bottoms)) + 1, most_rows or height)
         kept, repeats = (codes != EMPTY) & (rows < last), [area for area in self._repeats if area.top < last]
         sheet = Sheet.blank(
             self.name,

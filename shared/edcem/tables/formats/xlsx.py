@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 from edcem.language import Text
 from edcem.tables.formats.number_formats import GENERAL, NumberFormat, from_pattern, show_date
 from edcem.tables.formats.rich_text import SHIFT_MARKS, Mark, Run
-from edcem.tables.formats.sheet_builder import CELL, SheetBuilder, Value
+from edcem.tables.formats.sheet_builder import CELL, FAR, SheetBuilder, Value
 from edcem.tables.formats.unreadable import OTHER_FORMAT, UnreadableError
 from edcem.tables.formats.xml_parts import Archive, attributes_of, elements, tag_of
 from edcem.tables.limits import MOST_CELLS, MOST_COLUMNS, MOST_WORKBOOK_TEXT_BYTES, too_large
@@ -26,9 +26,8 @@ _LETTERS = f"{string.ascii_letters}$"
 _TRUE = ("1", "true")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _PLAIN: tuple[NumberFormat, Mark] = (GENERAL, "")
-_Known = dict[
-    object, int
-]  # what the builder made of a number's style, or of another cell's kind, style and text
+# The code that the builder gave to a number's style, or to another cell's kind, style and text.
+_Known = dict[object, int]
 
 
 class Xlsx:
@@ -50,9 +49,8 @@ class Xlsx:
         if "sheet" not in found:
             raise UnreadableError(OTHER_FORMAT)
         self._from_1904 = found.get("workbookPr", {}).get("date1904") in _TRUE
-        self._was_computed = (
-            "fileVersion" in found and found.get("calcPr", {}).get("fullCalcOnLoad") not in _TRUE
-        )
+        to_compute = found.get("calcPr", {}).get("fullCalcOnLoad") in _TRUE
+        self._was_computed = "fileVersion" in found and not to_compute
 
     def _elements(self, part: str, tags: str, most: int = _MOST_INDEX_BYTES) -> Iterator[tuple[str, Element]]:
         """A part that the workbook lacks is as an empty one."""
@@ -61,15 +59,11 @@ class Xlsx:
 
     def _links(self, folder: str, part: str) -> dict[str, tuple[str, str]]:
         """By id, the kind and path of each part that this one refers to."""
-        return {
-            link.attrib["Id"]: (
-                link.attrib["Type"].rpartition("/")[2],
-                posixpath.normpath(posixpath.join(folder, link.attrib["Target"].replace("\\", "/"))).lstrip(
-                    "/"
-                ),
-            )
-            for _, link in self._elements(posixpath.join(folder, "_rels", f"{part}.rels"), "Relationship")
-        }
+        links = {}
+        for _, link in self._elements(posixpath.join(folder, "_rels", f"{part}.rels"), "Relationship"):
+            path = posixpath.normpath(posixpath.join(folder, link.attrib["Target"].replace("\\", "/")))
+            links[link.attrib["Id"]] = link.attrib["Type"].rpartition("/")[2], path.lstrip("/")
+        return links
 
     @cached_property
     def _styles(self) -> dict[str | None, tuple[NumberFormat, Mark]]:
@@ -86,10 +80,8 @@ class Xlsx:
 
     @cached_property
     def _shared(self) -> dict[int, str | list[Run]]:
-        strings = dict[int, str | list[Run]]()
-        for _, element in self._elements(
-            self._parts.get("sharedStrings", ""), "si", MOST_WORKBOOK_TEXT_BYTES
-        ):
+        strings, part = dict[int, str | list[Run]](), self._parts.get("sharedStrings", "")
+        for _, element in self._elements(part, "si", MOST_WORKBOOK_TEXT_BYTES):
             strings[len(strings)] = _string(element)
             if len(strings) > MOST_CELLS:
                 raise too_large(Text("The workbook", "工作簿"), MOST_CELLS, Text("texts", "条文本"))
@@ -104,7 +96,7 @@ class Xlsx:
                 return builder.sheet(most_rows, complete=False)
             if tag == "row":  # a row or cell that is not named follows the one before it
                 first = element[0].get("r") if len(element) else None
-                row = int(first.lstrip(_LETTERS) if first else element.get("r", row + 2)) - 1
+                row = min(int(first.lstrip(_LETTERS) if first else element.get("r", row + 2)), FAR) - 1
                 if is_hidden and len(element):
                     builder.hidden_rows.append(range(row, row + 1))
                 self._add_cells(builder, row, element, known)
@@ -112,9 +104,8 @@ class Xlsx:
                 (top, left), (bottom, right) = map(cell_position, element.attrib["ref"].split(":"))
                 builder.merge(top, left, max(bottom - top + 1, 0), right - left + 1)
             elif tag == "col" and is_hidden:
-                builder.hidden_columns.append(
-                    range(int(element.attrib["min"]) - 1, int(element.attrib["max"]))
-                )
+                least, most = int(element.attrib["min"]), int(element.attrib["max"])
+                builder.hidden_columns.append(range(least - 1, most))
         return builder.sheet(most_rows)
 
     def _add_cells(self, builder: SheetBuilder, row: int, cells: Element, known: _Known) -> None:
@@ -180,4 +171,4 @@ def _unescape(text: str) -> str:
 
 @lru_cache(maxsize=MOST_COLUMNS)
 def _column(letters: str) -> int:
-    return cell_position(f"{letters}1")[1]
+    return min(cell_position(f"{letters}1")[1], FAR)
