@@ -1,9 +1,8 @@
 """edcem check"""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,7 +17,6 @@ from edcem_cli.runner import Runner, with_runner
 from edcem_cli.terminal import show
 
 if TYPE_CHECKING:
-    from edcem.checks.examination import Examination
     from edcem.documents.document import Document
 
 _PROBLEM_COLUMNS = ("source", "sheet", "cell", "row", "column", "path", "code", "message", "message_zh")
@@ -72,28 +70,16 @@ def command(
 def _check_table(
     runner: Runner, data: Path, scheme: Path | None, model: Path | None, *, mark: bool
 ) -> tuple["Document", File | None]:
-    marking = CheckOptions("xlsx", current_language())
+    def run(options: CheckOptions) -> Any:
+        def here() -> "Document | File":
+            from edcem.checks.api import check_job
+            from edcem.models import load_evaluation_model
 
-    @cache
-    def found() -> "Examination":
-        from edcem.checks.examination import examine
-        from edcem.models import load_evaluation_model
+            return check_job(data, load_evaluation_model(model) if model else scheme, runner.layout, options)
 
-        return examine(data, load_evaluation_model(model) if model else scheme, runner.layout)
+        return runner.run("check", options, here=here, data=data, scheme=scheme, model=model)
 
-    def document() -> "Document":
-        from edcem.checks.check_document import check_document
-
-        return check_document(found())
-
-    def marked() -> File:
-        from edcem.checks.marked_workbook import marked_workbook
-
-        return marked_workbook(data, found(), marking.lang)
-
-    inputs = {"data": data, "scheme": scheme, "model": model}
-    checked = runner.run("check", here=document, **inputs)
-    return checked, runner.run("check", marking, here=marked, **inputs) if mark else None
+    return run(CheckOptions()), run(CheckOptions("xlsx", current_language())) if mark else None
 
 
 def _check_scheme(runner: Runner, scheme: Path) -> "Document":
