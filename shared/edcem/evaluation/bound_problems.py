@@ -1,18 +1,20 @@
 """Bounds that are a hundred times what their column calls for, or a hundredth."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from edcem.arrays import Floats
 from edcem.evaluation.field_plan import FieldPlan, scheme_of
+from edcem.evaluation.merging import compute, leaf_sources
 from edcem.evaluation.model import Model
 from edcem.language import Text
 from edcem.problems import Problem
 from edcem.schemes.scales import LearnedScale, StraightScale
 from edcem.schemes.scheme import Indicator, Scheme
+from edcem.schemes.sources import Formula
 from edcem.tables.cells.units import PERCENT, PERCENT_IN_HEADER
 from edcem.tables.table import Table
 
@@ -25,7 +27,7 @@ class _Bounds:
     """A scheme's numbers that are in the unit of one column."""
 
     numbers: Sequence[float]
-    unit: str | None  # if the scheme states one
+    unit: str | None = None  # if the scheme states one
     # Values may all lie on one side of a limit. The ends of a scale should span them. Differences are small.
     kind: Literal["limits", "ends", "differences"] = "limits"
     merged: bool = False  # the column is only one part of what they are held against
@@ -43,33 +45,51 @@ def bound_problems(table: Table, rules: Scheme | Model) -> Iterator[Problem]:
     # What release 0.1.0 accepted and stored must still run.
     is_new = scheme.version > 1 and not isinstance(rules, Model)
     for field, veto in zip(plan.vetoes, scheme.vetoes, strict=True):
-        yield from _problems(table, field, _Bounds(veto.bounds(), PERCENT if veto.percent else None), is_new)
-    for field, (position, column) in enumerate(scheme.columns):
-        if (bounds := _bounds_of(scheme.indicators[position], column.unit)).numbers:
+        bounds = _Bounds(veto.bounds(), PERCENT if veto.percent else None)
+        yield from _problems(table, field, table.values[field], bounds, is_new)
+    for indicator, fields in zip(scheme.indicators, scheme.fields, strict=True):
+        for field, values, bounds in _held_against(table, indicator, fields):
             is_rewritten = isinstance(rules, Model) and table.units.get(field) != rules.units[field]
-            yield from _problems(table, field, bounds, is_new or (is_rewritten and scheme.version > 1))
+            yield from _problems(
+                table, field, values, bounds, is_new or (is_rewritten and scheme.version > 1)
+            )
 
 
-def _bounds_of(indicator: Indicator, unit: str | None) -> _Bounds:
+def _held_against(table: Table, indicator: Indicator, fields: range) -> Iterator[tuple[int, Floats, _Bounds]]:
+    """Each of the indicator's columns and formulas that has bounds, with its first field and its values."""
+    if not (bounds := _bounds_of(indicator)).numbers:
+        return
+    for source, rows in leaf_sources(indicator.source, fields.start):
+        field = rows.start
+        # A formula's values have no known unit, but a straight scale should still span them.
+        if indicator.computed and (bounds.kind, table.units.get(field)) != ("ends", PERCENT_IN_HEADER):
+            continue
+        if isinstance(source, Formula):
+            yield field, compute(source, table.values[rows]), bounds
+        else:
+            yield field, table.values[field], replace(bounds, unit=source.unit)
+
+
+def _bounds_of(indicator: Indicator) -> _Bounds:
     scale = indicator.scale
-    if indicator.computed:  # its values are in no column's unit
-        return _Bounds((), unit)
     if cutoffs := indicator.source_cutoffs():
-        return _Bounds(cutoffs, unit)
+        return _Bounds(cutoffs)
     if isinstance(scale, LearnedScale):
-        return _Bounds(scale.differences(), unit, "differences")
+        return _Bounds(scale.differences(), kind="differences")
     if isinstance(scale, StraightScale):
-        return _Bounds(scale.bounds(), unit, "ends", bool(indicator.merges()))
-    return _Bounds(scale.bounds(), unit)
+        return _Bounds(scale.bounds(), kind="ends", merged=bool(indicator.merges()))
+    return _Bounds(scale.bounds())
 
 
-def _problems(table: Table, field: int, bounds: _Bounds, by_values: bool) -> Iterator[Problem]:
+def _problems(
+    table: Table, field: int, values: Floats, bounds: _Bounds, by_values: bool
+) -> Iterator[Problem]:
     """Unless `by_values`, only the % in the cells counts against the bounds, and not where the values lie."""
     unit, fault = table.units.get(field), None
     if unit == PERCENT and not bounds.unit:
         fault = _too_large(bounds.large[0], bounds) if bounds.large else None
     elif by_values and any(bounds.numbers):
-        sizes = np.abs(table.values[field])
+        sizes = np.abs(values)
         fault = _fault_by_values(bounds, sizes[sizes > 0], unit)
     if fault:
         yield Problem("wrong-unit", fault, table.place(field))

@@ -196,3 +196,8 @@ def test_a_sheet_refuses_1500_percent_which_would_be_read_as_15(rows):
 
 def test_a_small_part_of_a_sum_may_lie_far_below_its_scale():
     assert problems("0.3|0.9", rate(worst=100, best=20, merge="sum", of=["列", "费用"])) == []
+
+
+@pytest.mark.parametrize(("best", "codes"), [(0.2, ["wrong-unit"]), (20, [])])
+def test_a_straight_scale_must_span_a_formula_on_percentages(best, codes):
+    assert problems("12|19", rate(formula="[列] - [费用]", worst=0, best=best), header="列(%)") == codes
