@@ -127,3 +127,19 @@ def test_experts_who_share_a_hospital_and_a_form_both_count(layout):
 def test_a_scale_in_chinese_numerals_refuses_nines_that_most_experts_gave(title):
     table = f"{title}\n指标|甲|乙|丙\n安全性|5|4|5\n有效性|9|9|3\n经济性|3|3|2"
     assert [cell for _, cell in faults(refusal("delphi", workbook(s=table)))] == ["B4", "C4"]
+
+
+@pytest.mark.parametrize("method", FORM)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{form}\n\n专家签名：    日期：",
+        "{form}\n\n专家签名：|填表日期",
+        "专家姓名：________\n{form}",
+        "专家：（签名）\n{form}",
+        "Project name: Fictional\n{form}",
+    ],
+)
+def test_what_is_printed_on_every_form_is_no_signature(layout, method):
+    found = derive_weights(method, SCHEME, experts=signed(layout, method, "甲", "乙"))
+    assert (found["rounds"][0]["experts"] if method == "delphi" else len(found["matrices"]) - 1) == 2

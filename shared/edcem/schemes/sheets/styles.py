@@ -44,12 +44,8 @@ def put_merged(sheet: Worksheet, rows: range, columns: range, value: object, sty
 
 def fits_a_list(choices: Sequence[str]) -> bool:
     """Whether they can be a drop-down list, which is one short text, parted by commas, and no formula."""
-    text = ",".join(choices)
-    return (
-        len(text) <= LONGEST_RULE
-        and not text.startswith(("+", "@"))
-        and not set(',"=') & set("".join(choices))
-    )
+    is_plain = all(set(one).isdisjoint(',"=') and not one.startswith(("+", "@")) for one in choices)
+    return is_plain and len(",".join(choices)) <= LONGEST_RULE
 
 
 def offer(sheet: Worksheet, rows: range, column: int, choices: Sequence[str], hint: str = "") -> None:

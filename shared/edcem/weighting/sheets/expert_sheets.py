@@ -23,13 +23,14 @@ EXPERT_WORD = re.compile(r"(?:[专專]家|评委|expert|rater|respondent)(?:姓�
 _WHO = r"(?:[专專]家|评委|expert|rater|respondent) ?(?:姓名|[签簽][名字]|编号|序号|name|id|no\.?)?|姓名"
 _FIELD = r"\S{0,4}(?:日期|时间|单位|职称|职务|专业|电话|科室)|date|institution|affiliation|title|e-?mail"
 # A row's cells are joined by tabs. A name ends where the row does, or where the form's next field begins.
-_NAME = rf"(?P<name>[^\s:][^\t:]{{0,30}}?)(?:\s+(?:{_FIELD}).*)?$"
+_FILLED_IN = rf"(?!(?:{_FIELD}) ?(?:[:\t]|$))(?=[^\W_])"  # not a line to write on, nor the next field
+_NAME = rf"{_FILLED_IN}(?P<name>[^\t:]{{1,31}}?)(?:\s+(?:{_FIELD}).*)?$"
 _REMARK = r"[^\t]*(?:\t[^\t]*)?$"  # the rest of the cell, and at most one more
 _SIGNATURES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:^|\s)(?:{_WHO}|填表人|填写人|[签簽][名字]|name|signature) ?:\s*{_NAME}",
-        rf"^(?:{_WHO}) ?: ?(?P<name>[^\t]{{1,31}}){_REMARK}",
+        rf"(?:(?:^|\s)(?:{_WHO}|填[表写]人|[签簽][名字])|(?:^|\t)(?:name|signature)) ?:\s*{_NAME}",
+        rf"^(?:{_WHO}) ?: ?{_FILLED_IN}(?P<name>[^\t]{{1,31}}){_REMARK}",
         rf"^(?P<name>(?:[专專]家|评委|expert) ?(?:\d+|[a-z]\b|[甲乙丙丁{NUMERALS}]+)){_REMARK}",
         rf"^(?:{_WHO})\t{_NAME}",
     )
