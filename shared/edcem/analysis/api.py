@@ -82,11 +82,10 @@ class Analysis:
     def indicators(self) -> tuple[IndicatorFacts, ...]:
         return tuple(outline.indicator_facts(self.result, self._hierarchy))
 
-    @cached_property
+    @property
     def sampling(self) -> tuple[Sampling, ...]:
-        if "intervals" not in self.options.parts:
-            return ()
-        return plan_draws([one for one in self._studied if len(one) > 1], self.options)
+        """How each doubt is drawn. The part `conclusion` draws them only all together."""
+        return self._plan if "intervals" in self.options.parts else self._plan[-1:]
 
     @property
     def quotes_chances(self) -> bool:
@@ -191,8 +190,14 @@ class Analysis:
         return find_strata(self.result)
 
     @cached_property
+    def _plan(self) -> tuple[Sampling, ...]:
+        if {"conclusion", "intervals"}.isdisjoint(self.options.parts):
+            return ()
+        return plan_draws([one for one in self._studied if len(one) > 1], self.options)
+
+    @cached_property
     def _claims(self) -> Claims:
-        return Claims.of(self.result, self._hierarchy, self.sampling)
+        return Claims.of(self.result, self._hierarchy, self._plan)
 
     @cached_property
     def _studied(self) -> list[Stratum]:
@@ -219,11 +224,11 @@ class Analysis:
         }
 
     def _draw(self, stratum: Stratum, watched: Integers) -> dict[Doubt, Outcomes]:
-        alone = {one.doubt for one in self.sampling if one.draws} - {"together"}
+        alone = {one.doubt for one in self._plan if one.draws} - {"together"}
         drawn: dict[Doubt, Outcomes] = {}
         for one in self.sampling:
-            if one.doubt == "together" and len(alone) == 1:
-                drawn[one.doubt] = drawn[next(iter(alone))]
+            if one.doubt == "together" and len(alone) == len(drawn) == 1:
+                (drawn[one.doubt],) = drawn.values()
             elif one.draws:
                 doubts = alone if one.doubt == "together" else {one.doubt}
                 draws = one.draws if len(stratum) > 1 else 1

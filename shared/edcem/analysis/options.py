@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 from edcem.options import Names, Number, Whole, option, validate
 
-PARTS = ("reasons", "indicators", "tree", "intervals", "break-even", "leave-one-out", "cross-checks")
+PARTS = (
+    "reasons",
+    "indicators",
+    "tree",
+    "conclusion",
+    "intervals",
+    "break-even",
+    "leave-one-out",
+    "cross-checks",
+)
 LEAST_DRAWS = 20  # with fewer, no draw lies outside a 5-95% interval
 MOST_DRAWS = 1_000_000
 MOST_ITEMS = 20

@@ -174,6 +174,42 @@ def test_the_conclusion_opens_with_who_is_first(columns, sentence):
     assert analyse(plain(columns, criteria)).conclusion.en.startswith(sentence)
 
 
+def test_the_conclusion_alone_has_the_numbers_and_words_of_the_whole_analysis():
+    points = plain({"x": [9, 5, 1, None]}, [{"name": "x", "out_of": 10}])
+    for result in (evaluated(rich_table(30)), frozen(30), points):
+        alone, whole = analyse(result, parts="conclusion").to_dict(), analyse(result).to_dict()
+        assert alone["conclusion"] == whole["conclusion"]
+        assert alone["sampling"] == whole["sampling"][-1:]
+        assert "rank_low" in alone["items"][0]
+        assert all(
+            one.items() <= other.items() for one, other in zip(alone["items"], whole["items"], strict=True)
+        )
+
+
+def test_a_lone_doubt_is_drawn_as_often_as_the_result_says():
+    analysis = analyse(plain({"x": [9, 5, 1, None]}, [{"name": "x", "out_of": 10}]))
+    draws = {one.doubt: one.draws for one in analysis.sampling if one.draws}
+    assert draws == {"gaps": 500, "together": 500}
+    assert analysis.columns()["chance_first"][3] * 2 * 500 == pytest.approx(500 / 3, abs=1)
+
+
+def test_the_result_says_which_work_its_draws_share():
+    texts = {one.doubt: one.text.en for one in analyse(evaluated(rich_table(130, strata=1))).sampling}
+    assert texts["together"].endswith("serves 4 draws of the weights. Up to 8 draws share one set of curves.")
+    assert "share one set of curves" in texts["gaps"]
+    assert "share" not in texts["training"]
+
+
+def test_batches_of_draws_give_the_same_for_any_thread_count(monkeypatch):
+    monkeypatch.setattr("edcem.analysis.robustness.intervals._BATCH", 20_000)
+    monkeypatch.setattr("edcem.analysis.robustness.leave_one_out._CELLS_FOR_THREADS", 0)
+    result, found = evaluated(rich_table(30)), []
+    for threads in "13":
+        monkeypatch.setenv("EDCEM_THREADS", threads)
+        found.append(analyse(result, draws=200).to_dict())
+    assert found[0] == found[1]
+
+
 def test_the_conclusion_warns_of_a_contender_with_many_gaps():
     criteria = [{"name": name, "out_of": 10} for name in "xy"]
     text = analyse(plain({"x": [6, 9, 1], "y": [8, None, 7]}, criteria), spread=0).conclusion.en

@@ -67,9 +67,11 @@ def plan_draws(strata: Sequence[Stratum], options: AnalysisOptions) -> tuple[Sam
     if any(draws[doubt] for doubt in rescored):  # The conclusion rests on these, so they get twice the time.
         scorings = min(_MOST_TOGETHER, _affordable(training / 2))
         draws["together"] = options.draws or scorings * (WEIGHINGS if draws["weights"] else 1)
+    if len(alone := [doubt for doubt in DOUBTS if doubt != "together" and draws[doubt]]) == 1:
+        draws[alone[0]] = draws["together"]  # they are the same draws
     if len(absent) == len(DOUBTS) - 1:
         absent["together"] = Text("Not drawn: nothing varies.", "没有需要模拟的不确定因素。")
-    ways = _ways(spread or 0, frozen, [name for doubt, name in list(DOUBTS.items())[:-1] if draws[doubt]])
+    ways = _ways(spread or 0, frozen, [DOUBTS[doubt] for doubt in alone])
     for doubt in ("gaps", "values", "together"):
         ways[doubt] += _reuse(doubt, draws, strata, options)
     return tuple(
