@@ -95,3 +95,17 @@ test("a list of numbers is read in either width, and a slip is kept for the serv
 test("a missing column's problem goes to the indicator that reads it", () => {
   assert.equal(inEditor({ message: "", column: "b" }, pointsTable()).criterion, "criteria[1]");
 });
+
+test("bounds that are percentages become the fractions that the editor shows", () => {
+  const scheme = (hundred) => ({
+    criteria: [
+      { unit: "%", worst: 0.5 * hundred, best: hundred, margin: 0.05 },
+      { unit: "%", bands: [{ below: 0.25 * hundred, points: 20 }, { points: 30 }] },
+      { unit: "%", cutoffs: [0.5 * hundred], worst: 0, best: 20 },
+      { unit: "mg", worst: 50, best: 100 },
+    ],
+    vetoes: [{ unit: "%", above: 0.25 * hundred }],
+  });
+  assert.deepEqual(editable(scheme(100)), scheme(1));
+  assert.deepEqual(editable(scheme(1)), scheme(1));
+});

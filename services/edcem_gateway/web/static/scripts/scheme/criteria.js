@@ -1,6 +1,7 @@
 // A scheme is edited in place, in the form that the API takes, so keys that no control shows are kept.
 
 import { t } from "../app/language.js";
+import { boundsToFractions } from "./percentages.js";
 
 export const UNCONFIRMED = "?";
 
@@ -119,7 +120,7 @@ export function usedColumns(scheme) {
   ]);
 }
 
-/** Makes a scheme that came with faults fit to draw, and turns sibling percentages into plain weights. */
+/** Makes a scheme that came with faults fit to draw, with plain weights and fractions for percentages. */
 export function editable(parent) {
   const members = Array.isArray(parent.criteria) ? parent.criteria : [];
   parent.criteria = members.map((member) =>
@@ -129,7 +130,9 @@ export function editable(parent) {
   for (const member of parent.criteria) {
     if (percentages) member.weight = Number.parseFloat(member.weight);
     if ("criteria" in member) editable(member);
+    else boundsToFractions(member);
   }
+  for (const veto of [parent.vetoes].flat()) boundsToFractions(veto);
   return parent;
 }
 
