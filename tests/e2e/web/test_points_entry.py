@@ -142,7 +142,7 @@ def test_running_with_empty_cells_asks_first(visitor, tmp_path):
     visitor.press("Run the evaluation")
     visitor.sees("Run with 4 empty cells?")
     visitor.press("Run")
-    assert visitor.rows("Points by item")[-2] == ["Total, out of 100", "100", "70", "15"]
+    assert visitor.rows("Points by item")[-2] == ["Total, out of 100", "100", "70", "Gap 15"]
     visitor.press("Edit and run again")
     visitor.follow("Back")
     expect(totals(visitor)).to_have_text(["14/20", "0/20"])

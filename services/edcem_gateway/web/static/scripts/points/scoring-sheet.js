@@ -41,7 +41,7 @@ export function scoringSheet(entry, assessor, withSources) {
   const subtotal = (medicine, line) => {
     const earned = entry.pointsOf(medicine, assessor, line.leaves);
     const full = entry.fullMarks(line);
-    return full == null ? "" : isGroup(line.criterion) ? outOf(earned ?? 0, full) : points(earned);
+    return full == null ? "" : isGroup(line.criterion) ? outOf(earned, full) : points(earned);
   };
   const cell = (line, medicine) => {
     const label = cellLabel(line, medicine);

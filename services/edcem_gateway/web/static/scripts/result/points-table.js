@@ -14,11 +14,14 @@ const MOST_ITEMS = 40;
 export function pointsTable(result) {
   const { full_marks: fullMarks, dimensions, shown } = result;
   const items = shown.slice(0, MOST_ITEMS);
+  const gap = (item, { leaves }) =>
+    leaves.some((at) => restsOnGap(item, result.indicators[at])) && [badge(t("Gap", "缺失"), "warn"), " "];
+  const all = { leaves: [...result.indicators.keys()] };
   const criterion = (row) => ({
     ...row,
     marks: points(row.facts?.full_marks ?? fullMarks[row.name]),
     cell: (item) => [
-      !row.group && restsOnGap(item, row.facts) && [badge(t("Gap", "缺失"), "warn"), " "],
+      gap(item, row),
       h(
         "span",
         { title: item.sources?.[row.at] },
@@ -33,11 +36,12 @@ export function pointsTable(result) {
     // A total is always out of 100, whatever the full marks sum to.
     closing(
       Math.abs(whole - 100) < 1e-9 ? t("Total", "总分") : t("Total, out of 100", "总分（折合百分制）"),
-      (item) => result.totalText(item.total),
+      (item) => [gap(item, all), result.totalText(item.total)],
       "100",
     ),
     closing(t("Rank", "排名"), rankText),
-    result.has("tier") && closing(t("Tier", "推荐分级"), (item) => item.tier ?? NOTHING),
+    result.has("tier") &&
+      closing(t("Tier", "推荐分级"), (item) => (item.tier ? [gap(item, all), item.tier] : NOTHING)),
   ];
   const columns = [
     nameColumn,
