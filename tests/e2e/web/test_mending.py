@@ -1,5 +1,8 @@
 """Whatever is wrong with a table, the page offers a way on."""
 
+import re
+
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -77,13 +80,14 @@ def test_a_table_that_is_turned_after_the_scheme_was_edited_can_be_drafted_again
     expect(visitor.field(f"Weight of {NAMES[0]}")).to_be_visible()
 
 
+ASSESSED = {"id": "medicine", "assessor": "assessor", "criteria": [{"name": "efficacy", "out_of": 10}]}
+BY_ASSESSOR, FIRST_ASSESSOR = ["medicine", "assessor", "efficacy"], [["M1", "A", 8], ["M2", "A", 4]]
+
+
 def test_each_assessor_may_bring_a_file(visitor, tmp_path):
-    scheme = {"id": "medicine", "assessor": "assessor", "criteria": [{"name": "efficacy", "out_of": 10}]}
-    headers = ["medicine", "assessor", "efficacy"]
-    first = write_csv(tmp_path / "first.csv", [["M1", "A", 8], ["M2", "A", 4]], headers)
-    bad = write_csv(tmp_path / "bad.csv", [["M1", "B", "#DIV/0!"], ["M2", "B", 5]], headers)
-    second = write_csv(tmp_path / "second.csv", [["M1", "B", 6], ["M2", "B", 5]], headers)
-    visitor.start_project(first, scheme)
+    bad = write_csv(tmp_path / "bad.csv", [["M1", "B", "#DIV/0!"], ["M2", "B", 5]], BY_ASSESSOR)
+    second = write_csv(tmp_path / "second.csv", [["M1", "B", 6], ["M2", "B", 5]], BY_ASSESSOR)
+    visitor.start_project(write_csv(tmp_path / "first.csv", FIRST_ASSESSOR, BY_ASSESSOR), ASSESSED)
     visitor.follow("Back")
     visitor.upload("Add another assessor's file", bad)
     expect(visitor.page.locator(".problems")).to_contain_text("bad · C2")
@@ -95,3 +99,33 @@ def test_each_assessor_may_bring_a_file(visitor, tmp_path):
     visitor.follow("Next: the scheme")
     visitor.press("Run the evaluation")
     assert [(row[1], float(row[2])) for row in visitor.rows("Ranking")] == [("M1", 70), ("M2", 45)]
+
+
+def test_with_a_sheet_for_each_assessor_no_change_is_offered(visitor, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, points in ((book.active, "#DIV/0!"), (book.create_sheet(), 6)):
+        for row in (["medicine", "efficacy"], ["M1", points], ["M2", 4]):
+            sheet.append(row)
+    book.save(tmp_path / "sheets.xlsx")
+    visitor.start_project(write_csv(tmp_path / "first.csv", FIRST_ASSESSOR, BY_ASSESSOR), ASSESSED)
+    visitor.follow("Back")
+    visitor.upload("Another file", tmp_path / "sheets.xlsx")
+    visitor.sees("Make any change in the file itself")
+    visitor.page.locator("td[aria-invalid]").click()
+    visitor.page.keyboard.type("7\n")
+    expect(visitor.page.locator("td[aria-invalid]")).to_have_text("#DIV/0!")
+    expect(visitor.button(re.compile("Mend|Leave out|change"))).to_have_count(0)
+    visitor.audit()
+
+
+def test_a_second_assessors_file_takes_the_place_of_changes_only_with_consent(visitor, tmp_path):
+    visitor.start_project(write_csv(tmp_path / "first.csv", FIRST_ASSESSOR, BY_ASSESSOR), ASSESSED)
+    visitor.follow("Back")
+    visitor.mend("8", "9")
+    visitor.sees("1 change")
+    second = write_csv(tmp_path / "second.csv", [["M1", "B", 6], ["M2", "B", 5]], BY_ASSESSOR)
+    visitor.upload("Add another assessor's file", second)
+    visitor.sees("The 1 change that you made to this one will be lost.")
+    visitor.press("Go on")
+    visitor.sees("first.csv, second.csv")
+    visitor.sees("Every cell can be read")

@@ -23,6 +23,9 @@ export function locate({ rows, columns, transposed }, address) {
   return item < 0 || position < 0 ? null : [item, position];
 }
 
+/** Where each assessor has a table, an address could be in any of them, so the server takes no changes. */
+export const isMendable = ({ tables = 1 }) => tables === 1;
+
 /** The table's problems. One in another assessor's sheet or file says where it is, and has no cell to mend here. */
 export function problemsInData({ problems, sheet: shown }) {
   return problems
@@ -50,6 +53,7 @@ function equalCells(checked, position, text) {
  * `content`, and `cells`, the `alike` addresses that one mend puts right.
  */
 export function groupAlike(checked, problems) {
+  if (!isMendable(checked)) return problems;
   const seen = new Set();
   return problems.flatMap((problem) => {
     const [item, position] = locate(checked, problem.cell) ?? [];

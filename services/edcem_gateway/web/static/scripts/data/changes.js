@@ -1,15 +1,26 @@
 // What has been mended or left out in a table, with a way to undo each.
 
 import { h, live } from "../app/dom.js";
-import { count, listed } from "../app/formats.js";
+import { count, counted, listed } from "../app/formats.js";
 import { t } from "../app/language.js";
 import { button } from "../widgets/controls.js";
-import { dialog, doneButton } from "../widgets/dialog.js";
+import { confirmed, dialog, doneButton } from "../widgets/dialog.js";
 import { actionsTitle, listing } from "../widgets/layout.js";
 import { lineName } from "./cells.js";
+import { changeCount } from "./table.js";
 
 const MOST_NAMED = 6;
 const TITLE = t("Changes", "修改记录");
+
+/** Whether the table has no changes, or the user answers `question` by giving them up. */
+export async function mayLoseChanges(table, question) {
+  const changes = changeCount(table);
+  const lost = t(
+    `The ${counted(changes, "change")} that you made to this one will be lost.`,
+    `对当前表格所做的 ${changes} 处修改将会丢失。`,
+  );
+  return !changes || confirmed(question, lost, t("Go on", "继续"));
+}
 
 /** `change({edits, skipped})` is called with what is to remain. */
 export function showChanges(table, checked, change) {

@@ -6,7 +6,7 @@ import { ask } from "../app/jobs.js";
 import { language, t } from "../app/language.js";
 import { LAYOUT } from "../app/wording.js";
 import { button, field, form } from "../widgets/controls.js";
-import { confirmed, dialog } from "../widgets/dialog.js";
+import { dialog } from "../widgets/dialog.js";
 import {
   awaited,
   failureNotice,
@@ -19,8 +19,8 @@ import {
 } from "../widgets/feedback.js";
 import { download, fileButton, pasteButton, takeDroppedFile } from "../widgets/files.js";
 import { icon } from "../widgets/icons.js";
-import { groupAlike, lineName, locate, problemsInData } from "./cells.js";
-import { showChanges } from "./changes.js";
+import { groupAlike, isMendable, lineName, locate, problemsInData } from "./cells.js";
+import { mayLoseChanges, showChanges } from "./changes.js";
 import { askForLayout } from "./layout-fields.js";
 import { Sheet } from "./sheet.js";
 import { changeCount, tableFields, tableName } from "./table.js";
@@ -96,7 +96,8 @@ export class Preview {
     if (!cell || !this.#sheet) return;
     const place = locate(this.#checked, cell);
     if (place) this.#sheet.edit(...place);
-    else this.#askFor([cell], t(`Mend ${cell}`, `修改 ${cell}`), this.table.edits[cell]);
+    else if (isMendable(this.#checked))
+      this.#askFor([cell], t(`Mend ${cell}`, `修改 ${cell}`), this.table.edits[cell]);
   }
 
   /** For many equal cells, or one that the grid does not show, such as a header. */
@@ -130,16 +131,8 @@ export class Preview {
   }
 
   async #replace(file) {
-    if (await this.#mayLoseChanges(t("Use another table?", "更换数据表？"))) await this.host.replace(file);
-  }
-
-  async #mayLoseChanges(question) {
-    const changes = changeCount(this.table);
-    const lost = t(
-      `The ${counted(changes, "change")} that you made to this one will be lost.`,
-      `对当前表格所做的 ${changes} 处修改将会丢失。`,
-    );
-    return !changes || confirmed(question, lost, t("Go on", "继续"));
+    if (await mayLoseChanges(this.table, t("Use another table?", "更换数据表？")))
+      await this.host.replace(file);
   }
 
   async #ask(options, signal) {
@@ -179,7 +172,7 @@ export class Preview {
     [this.#checked, this.#sheet] = [checked, sheet];
     const problems = problemsInData(checked);
     const total = checked.total - (checked.problems.length - problems.length);
-    const remedies = (problem) => this.#remedies(problem);
+    const remedies = (problem) => isMendable(checked) && this.#remedies(problem);
     this.#drawHead(checked);
     fill(
       this.#body,
@@ -266,7 +259,7 @@ export class Preview {
     const before = this.table.layout;
     // An address means nothing on another sheet, nor a row's number once the table is turned.
     if ((layout.sheet ?? checked?.sheet) !== (before.sheet ?? checked?.sheet)) {
-      if (await this.#mayLoseChanges(t("Read another sheet?", "改读其他工作表？")))
+      if (await mayLoseChanges(this.table, t("Read another sheet?", "改读其他工作表？")))
         await this.#change({ layout, edits: {}, skipped: [] });
     } else await this.#change({ layout, ...(layout.transpose !== before.transpose && { skipped: [] }) });
   }

@@ -5,7 +5,7 @@ import { t } from "../app/language.js";
 import { inPageWords } from "../app/wording.js";
 import { button } from "../widgets/controls.js";
 import { Grid, widthFor } from "../widgets/grid.js";
-import { addressOf, letters, lineName, problemsInData } from "./cells.js";
+import { addressOf, isMendable, letters, lineName, problemsInData } from "./cells.js";
 
 const ROLES = {
   id: t("names the medicine", "药品标识"),
@@ -14,6 +14,14 @@ const ROLES = {
   source: t("cites values", "数据来源"),
   assessor: t("names the assessor", "评价人"),
 };
+const MENDABLE = t(
+  "Click a cell, or press Enter on it, to change it. Your file is not altered.",
+  "单击单元格或按回车键即可修改，原文件不会被改动。",
+);
+const READ_ONLY = t(
+  "Each assessor has a table, and this is the first. Make any change in the file itself, and add it again.",
+  "每位评价人各有一张表，此处显示第一张。如需修改，请在原文件中修改后重新导入。",
+);
 const MOVES = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -56,13 +64,8 @@ export class Sheet {
       "focus",
       () => table.matches(":focus-visible") && this.#select(this.#row, this.#column),
     );
-    fill(
-      this.#said,
-      t(
-        "Click a cell, or press Enter on it, to change it. Your file is not altered.",
-        "单击单元格或按回车键即可修改，原文件不会被改动。",
-      ),
-    );
+    if (!isMendable(checked)) table.setAttribute("aria-readonly", true);
+    fill(this.#said, isMendable(checked) ? MENDABLE : READ_ONLY);
     this.element = h("div.stack.tight", element, h("div.cell-bar", this.#said, this.#forRow));
   }
 
@@ -90,6 +93,7 @@ export class Sheet {
 
   edit(row, column, typed) {
     const cell = this.#select(row, column);
+    if (!isMendable(this.checked)) return;
     const record = this.checked.rows[this.#row];
     const [position, address] = [this.#column, addressOf(this.checked, record, this.#column)];
     const before = record.cells[position];
@@ -170,6 +174,10 @@ export class Sheet {
     const address = addressOf(this.checked, record, this.#column);
     const fault = this.faults.get(address);
     fill(this.#said, h("b", address), "　", fault ? inPageWords(fault) : record.cells[this.#column]);
+    if (!isMendable(this.checked)) {
+      fill(this.#forRow, h("small.muted", READ_ONLY));
+      return cell;
+    }
     const line = lineName(this.checked, record.row);
     const leaveOut = () => this.leaveOut(record.row);
     fill(

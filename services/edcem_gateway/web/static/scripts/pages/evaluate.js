@@ -5,6 +5,7 @@ import { h } from "../app/dom.js";
 import { ask } from "../app/jobs.js";
 import { t } from "../app/language.js";
 import { go } from "../app/router.js";
+import { mayLoseChanges } from "../data/changes.js";
 import { Preview } from "../data/preview.js";
 import { newTable, tableFields } from "../data/table.js";
 import { run, setTable, yardstickFields } from "../evaluation/work.js";
@@ -119,16 +120,17 @@ function assessorFiles(draft) {
   const [first, ...others] = [table.data].flat();
   if (!scheme?.assessor && !others.length) return null;
   const set = (files) => {
-    setTable(draft, { ...table, data: files.length ? [first, ...files] : first });
+    setTable(draft, { ...newTable(files.length ? [first, ...files] : first), layout: table.layout });
     go(address(draft, "data"));
   };
-  const add = async (files) => set((await withFiles([first, ...others], files)).slice(1));
+  const add = async (files) => {
+    const question = t("Add the file? Several cannot be mended here.", "添加该文件？多个文件无法在此修改。");
+    if (await mayLoseChanges(table, question)) set((await withFiles([first, ...others], files)).slice(1));
+  };
   return h(
     "div.row",
     fileButton(t("Add another assessor's file", "添加其他评价人的文件"), add, { multiple: true }),
     fileList(others, set),
-    others.length > 0 &&
-      h("span.muted", t("Only the first file is shown, and mended, here.", "此处只显示和修改第一个文件。")),
   );
 }
 
@@ -203,7 +205,7 @@ async function schemeStep(draft, signal) {
     mend: ({ cell }) => go(address(draft, `data/${cell ?? ""}`)),
   });
   const onward = table
-    ? [stepLink(t("Back", "上一步"), draft, "data"), runButton(draft, () => editor.judge(true))]
+    ? [stepLink(t("Back", "上一步"), draft, "data"), runButton(draft, () => editor.isReady())]
     : stepLink(t("Next: add the data", "下一步：导入数据"), draft, "data", ONWARD);
   const title = t("Build the scheme", "制定评价方案");
   const about = t(

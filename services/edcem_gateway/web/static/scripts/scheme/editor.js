@@ -22,6 +22,7 @@ export class Editor {
   #served = new WeakMap(); // by criterion
   #listeners = [];
   #text;
+  #soundText; // of the scheme that was last found to have no problem
   #pause = null;
   #judging = new AbortController();
   #problems = h("div.scheme-problems");
@@ -64,7 +65,12 @@ export class Editor {
     return element;
   }
 
-  /** Whether the scheme can run. If it cannot, `insist` takes the user to what stands in the way. */
+  /** Whether the scheme can run. If it cannot, the user is taken to what stands in the way. */
+  async isReady() {
+    return JSON.stringify(this.scheme) === this.#soundText || this.judge(true);
+  }
+
+  /** Asks the server whether the scheme can run. If it cannot, `insist` goes to what stands in the way. */
   async judge(insist) {
     clearTimeout(this.#pause);
     this.#pause = null;
@@ -73,7 +79,7 @@ export class Editor {
     if (this.host.signal.aborted) return false;
     this.#showVerdict();
     try {
-      const places = [...walk(this.scheme)];
+      const [places, text] = [[...walk(this.scheme)], JSON.stringify(this.scheme)];
       const found = await this.host.judge(this.scheme, this.#judging.signal);
       this.#take(found, places);
       const problems = found.problems
@@ -84,6 +90,7 @@ export class Editor {
       this.#showVerdict(total);
       if (insist && this.#unconfirmed().length) this.#toUnconfirmed();
       else if (insist && total) this.#problems.querySelector("ul").focus();
+      if (!found.problems.length) this.#soundText = text;
       return !found.problems.length;
     } catch (error) {
       if (error.name !== "AbortError") fill(this.#problems, failureNotice(error));
