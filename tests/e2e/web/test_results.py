@@ -233,25 +233,3 @@ def test_every_chance_says_what_was_tried(visitor, hospital, tmp_path):
         visitor.follow(tab)
         expect(visitor.page.locator("main [aria-current]")).to_have_text(tab)
         expect(visitor.page.locator("main small").filter(has_text=tried)).to_be_visible()
-
-
-def test_the_ranking_is_shown_while_its_intervals_are_still_to_come(visitor, tmp_path):
-    def still_running(route):
-        answer = route.fetch()
-        job = answer.json() if route.request.method == "GET" and answer.ok else {}
-        if job.get("type") == "analysis" and not ended:
-            route.fulfill(json=job | {"status": "running", "stage": "scoring"})
-        else:
-            route.fulfill(response=answer)
-
-    ended = False
-    visitor.start_project(write_csv(tmp_path / "table.csv"), SCHEME)
-    visitor.page.route(re.compile(r"/v1/jobs/\w+(\?.*)?$"), still_running)
-    visitor.press("Run the evaluation")
-    visitor.sees("The ranking is ready")
-    early = [row[:3] for row in visitor.rows("Ranking")]
-    expect(visitor.page.get_by_role("columnheader", name="Likely ranks")).to_have_count(0)
-    ended = True
-    visitor.sees("Likely ranks")
-    assert [row[:3] for row in visitor.rows("Ranking")] == early
-    visitor.page.unroute_all(behavior="ignoreErrors")

@@ -22,11 +22,21 @@ export function h(selector, ...contents) {
 
 const CONTROLS = "a[href], button, input, select, textarea, summary";
 
-/** Replaces an element's contents. Focus stays on the control with the same `data-key`, or in the same place. */
+/**
+ * Replaces an element's contents. A child that is among them is left in place, and so keeps its scrolling. Focus
+ * stays on the control with the same `data-key`, or in the same place.
+ */
 export function fill(element, ...contents) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   const place = focused ? [...element.querySelectorAll(CONTROLS)].indexOf(focused) : -1;
-  element.replaceChildren(...nodes(contents));
+  const wanted = nodes(contents);
+  for (const child of [...element.childNodes]) if (!wanted.includes(child)) child.remove();
+  let next = element.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = next.nextSibling;
+    else if (next) next.before(node);
+    else element.append(node);
+  }
   if (place >= 0 && document.activeElement !== focused) {
     const controls = [...element.querySelectorAll(CONTROLS)];
     const key = focused.dataset.key;
@@ -41,6 +51,13 @@ export function live(selector, contents) {
   const element = h(selector);
   const redraw = () => fill(element, contents(redraw));
   return Object.assign(redraw(), { redraw });
+}
+
+/** Calls `change()`. If the page is scrolled, `element` stays where it is on the screen. */
+export function holdingStill(element, change) {
+  const before = element.getBoundingClientRect().top;
+  change();
+  if (scrollY && element.isConnected) scrollBy(0, element.getBoundingClientRect().top - before);
 }
 
 let made = 0;

@@ -10,7 +10,7 @@ import { draft as draftScheme } from "../scheme/drafting.js";
 
 const EARLY_ROWS = "?limit=20000"; // as many as a page shows
 
-// The plain evaluation that was sent ahead of the last run: {run, result}.
+// What was sent ahead of the last run: {run, ranking, conclusion}.
 let sentAhead = null;
 
 /** The job fields for the scheme or the model. With neither, a scheme is drafted from the table. */
@@ -84,24 +84,29 @@ export async function run(draft) {
 }
 
 /**
- * Sends a plain evaluation, and then the analysis of the same inputs by `send(fields)`. The first is done in a
- * moment, as long as it does not have to wait behind the second.
+ * Sends the analysis by `send(fields)`, and ahead of it two jobs that end sooner: a plain evaluation, and the
+ * conclusion alone. That has the analysis's seed, so its intervals are the very ones that will be kept.
  */
-export async function analyse(fields, send) {
-  const { id } = await post("evaluations", fields);
-  let job;
+async function analyse(fields, send) {
+  const ranking = await post("evaluations", fields);
+  let [conclusion, job] = [];
   try {
-    job = await send({ job: id });
+    conclusion = await post("analyses", { job: ranking.id, parts: ["conclusion"] });
+    job = await send({ job: ranking.id });
   } finally {
-    sentAhead = { run: job?.id, result: resultOf(id, undefined, EARLY_ROWS).catch(() => null) };
+    const awaited = (sent) => sent && whole(resultOf(sent.id, undefined, EARLY_ROWS));
+    sentAhead = { run: job?.id, ranking: awaited(ranking), conclusion: awaited(conclusion) };
   }
-  return job;
 }
 
-/** The plain evaluation of an analysis that has not ended, or null if there is none to be had. */
-export async function earlyResult({ id }, signal) {
-  const asked =
-    sentAhead?.run === id ? sentAhead.result : ask("evaluations", { job: id }, signal, EARLY_ROWS);
+/** For an analysis that has not ended, promises of its `ranking` and its `conclusion`. Either may give nothing. */
+export function earlyResults({ id }, signal) {
+  if (sentAhead?.run === id) return sentAhead;
+  return { ranking: whole(ask("evaluations", { job: id }, signal, EARLY_ROWS)) };
+}
+
+/** A result that is asked for, unless it fails or is only a first page. */
+async function whole(asked) {
   const result = await asked.catch(() => null);
   return result && result.items.length === result.page.total ? result : null;
 }

@@ -5,7 +5,7 @@ import { h, live } from "../app/dom.js";
 import { failureOf, follow, isUnfinished } from "../app/jobs.js";
 import { t } from "../app/language.js";
 import { mendInBatch } from "../batches/mending.js";
-import { earlyResult } from "../evaluation/work.js";
+import { earlyResults } from "../evaluation/work.js";
 import { placeOfJob, runBar } from "../projects/runs.js";
 import { button } from "../widgets/controls.js";
 import { failureNotice, loading } from "../widgets/feedback.js";
@@ -40,7 +40,9 @@ export async function show({ parts: [id, ...parts], signal, interim }) {
   const name = place.run ? (place.run.name ?? (job.batch ? job.name : place.project.name)) : job.name;
   const withBar = (contents) => [runBar(job, place), contents];
   const isWaitedFor = isUnfinished(job);
-  if (isWaitedFor) job = await wait({ ...job, name }, view, signal, (contents) => interim(withBar(contents)));
+  let early;
+  if (isWaitedFor)
+    [job, early] = await wait({ ...job, name }, view, signal, (contents) => interim(withBar(contents)));
   job = { ...job, name };
   if (job.status !== "succeeded") return withBar(failed(job, view));
   if (!view) {
@@ -51,7 +53,7 @@ export async function show({ parts: [id, ...parts], signal, interim }) {
   const key = JSON.stringify(job);
   if (shown?.key !== key) {
     if (!isWaitedFor) interim(loading(t("Fetching the result…", "正在获取结果…")));
-    shown = { key, draw: await view.open(job, signal) };
+    shown = { key, draw: await view.open(job, signal, early) };
   }
   return withBar(await shown.draw(parts, signal));
 }
@@ -64,9 +66,12 @@ function failed(job, view) {
   return [pageHead(nameOf(job), TYPES[job.type], again), failureNotice(failureOf(job))];
 }
 
-/** Gives the job once it has ended. Meanwhile it shows the stages, and then an analysis's ranking if that is ready. */
+/**
+ * Shows the stages, and then an analysis's ranking and intervals as they come. Gives the job once it has ended,
+ * and the early view if one is shown.
+ */
 async function wait(job, view, signal, interim) {
-  let state = job;
+  let [state, early] = [job];
   const cancel = () => button(t("Cancel", "取消"), () => post(`jobs/${job.id}/cancel`));
   const stages = live("ol.stages", () => stageList(state));
   stages.setAttribute("aria-live", "polite");
@@ -75,17 +80,19 @@ async function wait(job, view, signal, interim) {
     pageHead(nameOf(job), TYPES[job.type]),
     card([t("Running", "正在运行"), about, cancel()], stages),
   ]);
-  const showRanking = (result) => {
-    if (!result || !isUnfinished(state)) return;
-    const text = t("The ranking is ready. Testing how firm it is…", "排名已得出，正在检验其稳健性…");
-    interim(view.early(job, result, h("div.card.spread", loading(text), cancel())));
+  const showEarly = async ({ ranking, conclusion }) => {
+    const evaluation = await ranking;
+    if (!evaluation || !isUnfinished(state)) return;
+    early = view.early(job, evaluation, cancel());
+    interim(early.contents);
+    early.conclude(await conclusion);
   };
-  if (job.type === "analysis" && !job.study) earlyResult(job, signal).then(showRanking);
+  if (job.type === "analysis" && !job.study) showEarly(earlyResults(job, signal));
   state = await follow(`jobs/${job.id}`, signal, (now) => {
     state = now;
     stages.redraw();
   });
-  return state;
+  return [state, early];
 }
 
 function stageList({ stages, stage, status }) {

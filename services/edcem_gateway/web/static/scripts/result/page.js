@@ -1,11 +1,11 @@
 import { get } from "../app/api.js";
-import { h } from "../app/dom.js";
+import { h, live } from "../app/dom.js";
 import { count, counted, moment } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 
 import { begin, reopen } from "../evaluation/work.js";
 import { button, link } from "../widgets/controls.js";
-import { notice } from "../widgets/feedback.js";
+import { loading, notice } from "../widgets/feedback.js";
 import { nameOf } from "../widgets/job-lists.js";
 import { pageHead, tabs } from "../widgets/layout.js";
 import { csvButton, explainButton, reportButton } from "../widgets/reports.js";
@@ -40,29 +40,55 @@ const reopenData = (job) => reopen(job, "data");
 
 export { reopenData as reopen };
 
-export async function open(job, signal) {
+/** `early` is the view that was shown while the job ran, if any. Its ranking stays in the page, as the user left it. */
+export async function open(job, signal, early) {
   const path = `jobs/${job.id}/result`;
-  const first = await get(`${path}?limit=1`, signal);
-  if (first.page.total > MOST_ITEMS) return () => tooLarge(new Result(first, job));
-  const result = new Result(await get(path, signal), job);
+  const first = !early && (await get(`${path}?limit=1`, signal));
+  if (first && first.page.total > MOST_ITEMS) return () => tooLarge(new Result(first, job));
+  const answer = await get(path, signal);
+  const result = early?.result.absorb(answer, job) ?? new Result(answer, job);
+  let kept = early?.ranking;
   return ([wanted, subject]) => {
     if (!result.analysed) return [head(result), sealedNotice(result), ranking(result)];
-    const parts = TABS.filter(([, , , has]) => !has || has(result));
-    const [tab, , view] = parts.find(([name]) => name === wanted) ?? parts[0];
+    const [tab, , view] = partsOf(result).find(([name]) => name === wanted) ?? TABS[0];
+    const contents = (view === ranking && kept) || view(result, subject);
+    kept = null;
     return [
       head(result),
-      tabs(t("Parts of the result", "结果内容"), `#/${result.address("")}`, parts, tab),
+      tabBar(result, tab),
       view !== sliders && isReweighted(result) && trialNotice(result),
-      view(result, subject),
+      contents,
     ];
   };
 }
 
-/** The ranking alone, from the evaluation of a job whose analysis still runs. */
-export function early(job, evaluation, progress) {
-  const result = new Result(evaluation, job);
-  return [pageHead(nameOf(job), about(result)), progress, ranking(result)];
+/**
+ * The ranking of a job whose analysis still runs, laid out as it will be in the end. `conclude(answer)` adds the
+ * intervals and the conclusion.
+ */
+export function early(job, evaluation, cancel) {
+  const result = new Result(evaluation, job, true);
+  const progress = live("div.card.spread.onward", () => [
+    loading(
+      result.strata
+        ? t("The intervals are ready. Working out the reasons…", "排名区间已得出，正在分析各药品的得分原因…")
+        : t("The ranking is ready. Testing how firm it is…", "排名已得出，正在检验其稳健性…"),
+    ),
+    cancel,
+  ]);
+  const [top, parts, shown] = [head(result), tabBar(result, ""), ranking(result)];
+  for (const unready of [top.lastChild, parts]) unready.inert = true;
+  const conclude = (answer) => {
+    if (!answer || !result.isPending) return;
+    result.absorb(answer);
+    progress.redraw();
+  };
+  return { result, ranking: shown, contents: [top, parts, shown, progress], conclude };
 }
+
+const partsOf = (result) => TABS.filter(([, , , has]) => !has || has(result));
+const tabBar = (result, tab) =>
+  tabs(t("Parts of the result", "结果内容"), `#/${result.address("")}`, partsOf(result), tab);
 
 const TRIAL_LEFT_OUT = t(
   "This uses the scheme's weights, not those that you tried under What if.",
@@ -91,7 +117,7 @@ function about(result) {
 }
 
 function head(result) {
-  const { job, analysed } = result;
+  const { job } = result;
   const ownTable = !result.has("institution");
   const caution = () => isReweighted(result) && TRIAL_LEFT_OUT;
   return pageHead(
@@ -102,7 +128,7 @@ function head(result) {
       icon: "model",
     }),
     csvButton(`jobs/${job.id}`),
-    !analysed && !isSealed(result) && explainButton({ job: job.id }),
+    job.type !== "analysis" && !isSealed(result) && explainButton({ job: job.id }),
     !isSealed(result) && reportButton({ job: job.id }, { details: true, caution }),
   );
 }

@@ -1,4 +1,4 @@
-import { h, live } from "../app/dom.js";
+import { h, holdingStill, live } from "../app/dom.js";
 import { chance, NOTHING } from "../app/formats.js";
 import { t, told } from "../app/language.js";
 import { segments, textInput } from "../widgets/controls.js";
@@ -12,21 +12,42 @@ const LEVELS = [
   ["dimensions", t("By dimension", "按维度")],
   ["indicators", t("By indicator", "按指标")],
 ];
+const AWAITED = "…";
 
+/** It follows a pending result as that grows, and keeps what the user has typed, sorted and scrolled. */
 export function ranking(result) {
-  const conclusion = () => told(result.stratum, "conclusion") ?? told(result, "conclusion");
-  return result.byStratum(() => [
-    result.analysed && h("section.conclusion", h("h2", t("Conclusion", "结论")), h("p", conclusion())),
-    notesList(result.notes, 0),
-    table(result),
-    result.analysed && result.inPoints && pointsTable(result),
-  ]);
+  const wasPending = result.isPending;
+  return result.byStratum(() => {
+    const top = live("div.stack", () => conclusion(result, wasPending));
+    const notes = live("div.stack", () => notesList(result.notes, 0));
+    const points = live("div.stack", () => result.analysed && result.inPoints && pointsTable(result));
+    const [ranks, noted] = [table(result), result.notes?.length];
+    result.onabsorb = () =>
+      holdingStill(ranks, () => {
+        for (const part of [top, ranks, points]) part.redraw();
+        if (result.notes.length !== noted) notes.redraw();
+      });
+    return [top, notes, ranks, points];
+  });
+}
+
+/** A `roomy` one is as tall as most conclusions, so that the table below need not move when it comes. */
+function conclusion(result, roomy) {
+  if (!result.strata && !result.isPending) return null;
+  const text = told(result.stratum, "conclusion") ?? told(result, "conclusion");
+  const awaited = t("How firm this ranking is has yet to be tested.", "该排名的稳健性尚待检验。");
+  return h(
+    "section.conclusion",
+    { class: roomy ? "roomy" : null },
+    text ? [h("h2", t("Conclusion", "结论")), h("p", text)] : h("p.muted", awaited),
+  );
 }
 
 function table(result) {
-  let [level, wanted, grid] = ["dimensions", "", null];
+  let [level, wanted, grid, drawn] = ["dimensions", ""];
   const matching = () => result.shown.filter(({ id }) => id.toLowerCase().includes(wanted));
   const holder = live("div", () => {
+    drawn = isDrawn(result);
     grid = new Grid(
       t("Ranking", "排名"),
       [...leadingColumns(result), ...scoreColumns(result, level)],
@@ -43,12 +64,20 @@ function table(result) {
     holder.redraw();
   };
   const label = t("Find a medicine", "查找药品");
-  const key = isDrawn(result) && [
-    t("Likely ranks hold a medicine's rank in 90% of the draws. ", "排名区间：90% 的模拟排名落在此范围内。"),
-    result.tried,
-    result.shown.some((item) => item.interval_widened) && WIDENED,
-  ];
-  return h(
+  const key = live(
+    "small.muted",
+    () =>
+      isDrawn(result) &&
+      result.strata && [
+        t(
+          "Likely ranks hold a medicine's rank in 90% of the draws. ",
+          "排名区间：90% 的模拟排名落在此范围内。",
+        ),
+        result.tried,
+        result.shown.some((item) => item.interval_widened) && WIDENED,
+      ],
+  );
+  const element = h(
     "div.stack.tight",
     h(
       "div.row",
@@ -56,11 +85,21 @@ function table(result) {
       segments(t("Scores shown", "显示的得分"), LEVELS, level, choose),
     ),
     holder,
-    key && h("small.muted", key),
+    key,
   );
+  const redraw = () => {
+    if (drawn === isDrawn(result)) grid.show(matching());
+    else holder.redraw();
+    key.redraw();
+  };
+  return Object.assign(element, { redraw });
 }
 
-const isDrawn = (result) => result.has("rank_low") && result.ranked.length > 1;
+/** Whether there are intervals, or are going to be. Under fixed points only gaps are drawn. */
+function isDrawn(result) {
+  const expected = !result.inPoints || result.items.some((item) => item.rank && item.weight_on_gaps);
+  return result.ranked.length > 1 && (result.isPending && !result.strata ? expected : result.has("rank_low"));
+}
 
 function leadingColumns(result) {
   const text = (key, title, width, cell) =>
@@ -104,20 +143,19 @@ function leadingColumns(result) {
         value: (item) => item.standing?.rank,
         cell: standingText,
       },
-    isDrawn(result) &&
-      text(
-        "rank_low",
-        t("Likely ranks", "排名区间"),
-        122 + 12 * String(result.ranked.length).length,
-        (item) => interval(item, result.ranked.length),
-      ),
+    isDrawn(result) && {
+      title: t("Likely ranks", "排名区间"),
+      width: 122 + 12 * String(result.ranked.length).length,
+      value: (item) => item.rank_low,
+      cell: (item) => (result.strata ? interval(item, result.ranked.length) : AWAITED),
+    },
     isDrawn(result) && {
       title: t("Chance of first", "居首概率"),
       width: 80,
       number: true,
       descending: true,
       value: (item) => item.chance_first,
-      cell: (item) => chance(item.chance_first),
+      cell: (item) => (result.strata ? chance(item.chance_first) : AWAITED),
     },
     text(
       "tier",

@@ -7,16 +7,33 @@ import { field, select } from "../widgets/controls.js";
 import { badge } from "../widgets/feedback.js";
 
 export class Result {
-  /** Items are known in addresses by their `position`, so that no name is left in the browser's history. */
-  constructor(answer, job) {
-    Object.assign(this, answer, { job, analysed: "strata" in answer, inPoints: Boolean(answer.full_marks) });
-    this.isLearned =
-      answer.indicators?.some((facts) => facts.full_marks == null && !facts.fixed) ?? !this.inPoints;
+  /**
+   * Items are known in addresses by their `position`, so that no name is left in the browser's history. While
+   * `isPending`, the job's own result is still to come.
+   */
+  constructor(answer, job, isPending = false) {
+    this.#take(answer, job, isPending);
     this.trainedHere = job?.stages?.includes("training") ?? true;
     this.cutoffs = this.tiers?.map((tier) => tier.from).filter((least) => least != null) ?? [];
     for (const [position, item] of this.items.entries()) item.position = position;
     this.stratumNames = [...new Set(this.items.map((item) => item.within ?? ""))];
     this.look(this.stratumNames[0]);
+  }
+
+  /** Adds a fuller answer about the same items, and calls `onabsorb`. With the ended `job`, it is the last. */
+  absorb({ items, ...answer }, job) {
+    for (const [position, item] of items.entries()) Object.assign(this.items[position], item);
+    this.#take(answer, job ?? this.job, !job);
+    this.look(this.stratumName);
+    this.onabsorb?.();
+    return this;
+  }
+
+  #take(answer, job, isPending) {
+    const [analysed, inPoints] = [!isPending && "strata" in answer, Boolean(answer.full_marks)];
+    Object.assign(this, answer, { job, isPending, analysed, inPoints });
+    this.isLearned =
+      answer.indicators?.some((facts) => facts.full_marks == null && !facts.fixed) ?? !inPoints;
   }
 
   look(name) {

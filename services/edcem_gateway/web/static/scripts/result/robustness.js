@@ -126,14 +126,7 @@ function ranks(result, otherMethods) {
     };
   };
   const columns = [
-    {
-      title: t("Rank", "排名"),
-      width: 66,
-      number: true,
-      value: (item) => item.rank,
-      cell: rankText,
-      WIDENED,
-    },
+    { title: t("Rank", "排名"), width: 66, number: true, value: (item) => item.rank, cell: rankText },
     { title: t("Medicine", "药品"), width: 260, cell: (item) => marked(result, item) },
     ...result.sampling.map(doubt),
     ...otherMethods.map(method),
