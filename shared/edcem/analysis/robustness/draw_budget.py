@@ -51,8 +51,8 @@ def weight_spread(scheme: Scheme, options: AnalysisOptions) -> float | None:
 def plan_draws(strata: Sequence[Stratum], options: AnalysisOptions) -> tuple[Sampling, ...]:
     """How often each doubt is drawn. `strata` are those with two items or more."""
     if not strata:
-        alone = Text("Not drawn: no two items are ranked together.", "没有可相互比较的药品，未作模拟。")
-        return tuple(Sampling(doubt, name, 0, alone) for doubt, name in DOUBTS.items())
+        why = Text("Not drawn: no two items are ranked together.", "没有可相互比较的药品，未作模拟。")
+        return tuple(Sampling(doubt, name, 0, why) for doubt, name in DOUBTS.items())
     frozen, spread = strata[0].frozen, weight_spread(strata[0].scheme, options)
     weighing = sum(len(one) * (1 + len(one.scheme.indicators) / 100) + 5 for one in strata) * 2
     training = sum(map(_rescoring_cost if frozen else retraining_cost, strata))
