@@ -35,8 +35,7 @@ class ArrowTexts:
         self.array = pa.concat_arrays([self.array, _from_python(more)])
 
     def tolist(self) -> list[str]:
-        texts: list[str] = self.array.to_pylist()
-        return texts
+        return self.joined().split("\0") if len(self) else []  # sooner than `to_pylist`
 
     def joined(self) -> str:
         ended = pc.binary_replace_slice(self.array, _TO_THE_END, _TO_THE_END, "\0")
@@ -82,7 +81,7 @@ def split_regular(piece: bytes, separator: str, width: int, as_text: str) -> lis
         return None
     if has_quotes and table.num_rows != piece.count(b"\n", 0, -1) + 1:
         return None
-    columns = [chunk for column in table.columns for chunk in column.chunks]
+    columns = [chunk for column in table.combine_chunks().columns for chunk in column.chunks]
     if has_quotes and b'="' in piece:
         columns = [pc.replace_substring_regex(column, as_text, r"\1") for column in columns]
     if any(space[:1] in piece and space in piece for space in _SPACES):
@@ -92,7 +91,8 @@ def split_regular(piece: bytes, separator: str, width: int, as_text: str) -> lis
 
 def concatenate(parts: list[Any]) -> tuple[ArrowTexts, Integers]:
     """Lists and Arrow's arrays as one, and the size of each text. The parts' memory is given back."""
-    joined = pa.concat_arrays([_from_python(part) if isinstance(part, list) else part for part in parts])
+    parts[:] = [_from_python(part) if isinstance(part, list) else part for part in parts]
+    joined = pa.concat_arrays(parts, pa.system_memory_pool())  # Arrow's own pool would keep it once freed
     parts.clear()
     pa.default_memory_pool().release_unused()
     return ArrowTexts(joined), np.diff(_numbers(joined, np.int32, 1))
