@@ -13,6 +13,7 @@ NAMES = (
     "reading",
     "trees",
     "analysis",
+    "workbench",
     "reports",
     "service",
     "storage",

@@ -133,14 +133,17 @@ def _amounts(texts: list[str], after: str, decimal_comma: bool) -> tuple[list[fl
     """The numbers of one cell and their unit, which may stand beside one of them or after them all."""
     texts = [text.strip() for text in texts]
     numerals = [numeral for text in [*texts, f"0{after}"] if (numeral := read_numeral(text))]
-    units = {numeral.unit for numeral in numerals} - {""}
-    if len(numerals) <= len(texts) or len(units) > 1 or any(numeral.style == PADDED for numeral in numerals):
+    if len(numerals) <= len(texts):
         return None
-    unit = units.pop() if units else ""
-    decimal_comma = decimal_comma or any(numeral.style == COMMA for numeral in numerals)
-    sign = PERCENT if unit.startswith(PERCENT) else ""
+    values, units, styles, *_ = zip(*numerals, strict=True)
+    unit = max(units)
+    if PADDED in styles or not set(units) <= {unit, ""}:
+        return None
+    sign, decimal_comma = PERCENT * unit.startswith(PERCENT), decimal_comma or COMMA in styles
+    if not (sign or decimal_comma):
+        return list(values[:-1]), unit
     again = [
-        read_numeral(text if one.unit else text + sign, decimal_comma)
-        for text, one in zip(texts, numerals, strict=False)
+        read_numeral(text if own else text + sign, decimal_comma)
+        for text, own in zip(texts, units, strict=False)
     ]
     return [numeral.value if numeral else nan for numeral in again], unit

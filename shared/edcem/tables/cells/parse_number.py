@@ -24,6 +24,7 @@ _AS_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketr
     "\xa0\u202f\u2009\u3000−’", "    -'", INVISIBLE
 )
 _NUMERAL = re.compile(r"((?:^-)?)(\.?[0-9]+(?:[.,' ][0-9]+)*)(?:[eE]([-+]?[0-9]{1,8}))?")
+_ONES = str.maketrans("23456789", "1" * 8)  # so that few spellings need judging
 _LONGEST = 1000
 _MARK = re.compile(r"[.,' ]")
 
@@ -54,7 +55,9 @@ def _read_numeral(typed: str, decimal_comma: bool) -> Numeral | None:
     minus, digits, exponent = found.groups()
     prefix, suffix = text[: found.start()], text[found.end() :]
     affixes = read_affixes(prefix, "" if suffix == "." and digits.isdigit() else suffix)  # 5. is 5
-    if not affixes or not (marks := _read_marks(digits, exponent is not None, decimal_comma)):
+    if not affixes or not (
+        marks := _read_marks(digits.translate(_ONES), exponent is not None, decimal_comma)
+    ):
         return None
     (sign, unit), (style, separator, comma) = affixes, marks
     shift = -2 if suffix and fold(suffix).startswith(PERCENT) else 0
@@ -72,6 +75,7 @@ def _read_numeral(typed: str, decimal_comma: bool) -> Numeral | None:
     return Numeral(value, unit, style, sign, spelling if is_regular else None)
 
 
+@lru_cache(maxsize=1024)
 def _read_marks(digits: str, scientific: bool, decimal_comma: bool) -> tuple[int, str, bool] | None:
     """The style of digits such as 1,643.5, their thousands separator, and if a comma marks decimals."""
     if not (marks := _MARK.findall(digits)):

@@ -29,6 +29,7 @@ _POWER_OF_TEN = re.compile(r"[×x*]?10\^?\d{1,2}")
 _VAGUE = re.compile(
     r"以[上下内內外前后後]|左右|[余餘多半约約至到或起]|^(?:or|to|and|plus|max|min\.|e$)|approx|more|less|over|under"
 )
+_SECOND_NUMBER = re.compile(r"[-:±]|.*[^mM\d]\d+ ?%?[)\]]?$", re.ASCII)  # but m2 is a unit
 _OUT_OF = re.compile(r"[例人]?/(?!10+\D)\d+[例人]")  # 53/1643例 is counts, and 5/100人 a rate
 _WORD_UNIT = re.compile(r"/?(?:°?[^\W\d_]){1,12}(?:[/·](?:[^\W\d_]){1,12}){0,3}")
 _IN_HEADER = re.compile(
@@ -60,7 +61,7 @@ def known_unit(text: str) -> str | None:
 @lru_cache(maxsize=4096)
 def read_affixes(prefix: str, suffix: str) -> tuple[float, str] | None:
     """The sign and unit that the text around a numeral gives it, or None if it is then no single number."""
-    if suffix.startswith(("-", ":")):  # a date or a time, of which a column may have a million
+    if _SECOND_NUMBER.match(suffix):  # a date or an interval, of which a column may have a million
         return None
     before, after = fold(prefix).removeprefix("'"), fold(suffix)
     if _OUT_OF.fullmatch(after):
