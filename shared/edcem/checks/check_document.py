@@ -21,7 +21,7 @@ from edcem.tables.cells.words import GAPS, INAPPLICABLE
 from edcem.tables.names import fold
 from edcem.tables.reading import SheetReading
 from edcem.tables.sheet import EMPTY
-from edcem.tables.table import Table, cell_name, cell_position
+from edcem.tables.table import Table, cell_position, column_name
 
 Spot = tuple[int | None, int | None]  # a problem's row and column in the turned sheet
 
@@ -121,7 +121,7 @@ def _columns(found: Examination, cells: dict[int, list[str]], spots: Sequence[Sp
     columns = []
     for column, texts in cells.items():
         field, key = fields.get(column), names[column]
-        letter = str(column + 1) if table.origin.transposed else cell_name(0, column)[:-1]
+        letter = str(column + 1) if table.origin.transposed else column_name(column)
         unit, gaps = None, None
         if field is not None:
             empty = np.isnan(table.values[field]) & ~table.inapplicable.get(field, np.False_)

@@ -16,10 +16,11 @@ from edcem.tables.layout.column_selection import select
 from edcem.tables.layout.find_table import open_sheets
 from edcem.tables.layout.header_rows import HeaderRows, find_heading
 from edcem.tables.layout.ids import read_ids
-from edcem.tables.layout.item_rows import check_legend, check_stray_block, find_rows
+from edcem.tables.layout.item_rows import find_rows
 from edcem.tables.layout.ragged_rows import check_line_lengths
 from edcem.tables.layout.row_notes import describe_rows
 from edcem.tables.layout.statistic_rows import check_statistic_rows, check_unnamed_total
+from edcem.tables.layout.stray_blocks import check_legend, check_stray_block
 from edcem.tables.limits import MOST_CELLS, too_large
 from edcem.tables.problem_collector import ProblemCollector, Problems
 from edcem.tables.request import FIND_LAYOUT, Layout, Request, Source

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from edcem.files import File, FilePath
-from edcem.options import Flag, Names, String, Whole, Wholes, option
+from edcem.options import Flag, Names, String, Whole, Wholes, option, wrong_value
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,13 +19,15 @@ Header = tuple[str, ...]
 # How a cell gives its value's error: 53/1643, 1.33 (1.06, 1.67), 12.3±4.1 (sd or se), or 3～4.
 ErrorForm = Literal["counts", "interval", "sd", "se", "range"]
 
+HEADER_ROWS = Whole(1, 100)
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     """What the user has said about a file. None leaves it to be found."""
 
     sheet: str | None = option(None, String(), "The sheet that holds the table.", "数据所在的工作表。")
-    header_rows: int | None = option(None, Whole(1, 100), "How many rows the header has.", "表头的行数。")
+    header_rows: int | None = option(None, HEADER_ROWS, "How many rows the header has.", "表头的行数。")
     transpose: bool | None = option(
         None, Flag(), "Items run across the sheet, and indicators down.", "药品横向排列，指标纵向排列。"
     )
@@ -46,6 +48,8 @@ class Layout:
     )
 
     def __post_init__(self) -> None:
+        if self.header_rows is not None and HEADER_ROWS.read(self.header_rows) is None:
+            raise wrong_value("header_rows", HEADER_ROWS.wanted, self.header_rows)
         object.__setattr__(self, "skip_rows", tuple(self.skip_rows or ()))
         edits = self.edits or ()
         object.__setattr__(self, "edits", (edits,) if isinstance(edits, str) else tuple(edits))

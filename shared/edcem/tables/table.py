@@ -61,13 +61,14 @@ class Table:
         return Place(origin.sheet, cell_name(row, column), row + 1, header)
 
 
+def column_name(column: int) -> str:
+    """The letters that Excel shows for a column, counted from 0."""
+    return "" if column < 0 else column_name(column // 26 - 1) + chr(ord("A") + column % 26)
+
+
 def cell_name(row: int, column: int) -> str:
     """The name that Excel shows: row 13 and column 3, counted from 0, are D14."""
-    letters = ""
-    while column >= 0:
-        column, letter = divmod(column, 26)
-        letters, column = chr(ord("A") + letter) + letters, column - 1
-    return f"{letters}{row + 1}"
+    return f"{column_name(column)}{row + 1}"
 
 
 def cell_position(name: str) -> tuple[int, int]:

@@ -34,6 +34,11 @@ class Body:
     def place(self, item: int, column: int, header: tuple[str, ...] = ()) -> Place:
         return self.sheet.place(self.rows[item], column, header)
 
+    def refuse_row(self, item: int, code: str, text: Text) -> None:
+        """A problem at the first cell of an item's row."""
+        first = int(self.sheet.cells[self.rows[item]].astype(bool).argmax())
+        self.collector.add(Problem(code, text, self.place(item, first)))
+
 
 class Kind(NamedTuple):
     """The cells of one column that differ at most in the value of their numeral. See Form."""

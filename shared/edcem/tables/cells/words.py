@@ -37,6 +37,11 @@ def word(text: str) -> str:
     return key[:-1] if key[-1:] in (".", "。") and key[-2:-1].isalpha() else key
 
 
+def is_gap(text: str) -> bool:
+    """Whether the text would be a gap among numbers."""
+    return fold(text) in GAPS_AMONG_NUMBERS
+
+
 def yes_no(text: str) -> float | None:
     """1 for a word that means yes, 0 for one that means no, otherwise None."""
     return YES_NO.get(word(text))

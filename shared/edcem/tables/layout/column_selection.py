@@ -16,7 +16,7 @@ from edcem.tables.names import fold
 from edcem.tables.problem_collector import ProblemCollector
 from edcem.tables.request import Field, Header, Request
 from edcem.tables.sheet import EMPTY, Sheet
-from edcem.tables.table import cell_name
+from edcem.tables.table import column_name
 
 _SAMPLE_ROWS = 200
 # What `others` calls a first column of names that has no header.
@@ -104,8 +104,7 @@ def _unnamed_id(sheet: Sheet, heading: HeaderRows, before: int) -> int | None:
 def _line_name(sheet: Sheet, column: int) -> Text:
     if sheet.transposed:
         return Text(f"row {column + 1}", f"第 {column + 1} 行")
-    letters = cell_name(0, column)[:-1]
-    return Text(f"column {letters}", f" {letters} 列")
+    return Text(f"column {column_name(column)}", f" {column_name(column)} 列")
 
 
 def _id_note(sheet: Sheet, header: Header, column: int) -> Note:

@@ -8,13 +8,13 @@ from functools import cache
 from edcem.arrays import Integers
 from edcem.tables.cells.parse_number import is_amount
 from edcem.tables.cells.units import header_unit, known_unit
-from edcem.tables.cells.words import GAPS_AMONG_NUMBERS
+from edcem.tables.cells.words import is_gap
 from edcem.tables.layout.column_matching import Wanted
 from edcem.tables.names import fold, plain
-from edcem.tables.request import Header
+from edcem.tables.request import HEADER_ROWS, Header
 from edcem.tables.sheet import EMPTY, MergedRange, Sheet
 
-SEARCHED_ROWS = 100
+SEARCHED_ROWS = HEADER_ROWS.most
 _MOST_ROWS = 5
 _SAMPLE_ROWS = 30
 _UNIT_WORDS = frozenset(["单位", "單位", "计量单位", "unit", "units"])
@@ -131,7 +131,7 @@ class _Search:
         if any(map(is_amount, cells)) or list(map(fold, cells)) == list(map(fold, above[-1])):
             return False
         below = [self.line(later) for later in self.rows if row < later <= row + _SAMPLE_ROWS]
-        words = [column for column, cell in enumerate(cells) if fold(cell) not in GAPS_AMONG_NUMBERS]
+        words = [column for column, cell in enumerate(cells) if not is_gap(cell)]
         if any(line[column] == cells[column] for line in below for column in words):
             return False
         has_id = any(column is not None for column in id_columns)
@@ -154,7 +154,7 @@ class _Search:
 
     def _is_units(self, row: int, above: Sequence[Sequence[str]]) -> bool:
         return bool(above) and all(
-            fold(cell) in GAPS_AMONG_NUMBERS
+            is_gap(cell)
             or fold(cell) in _UNIT_WORDS
             or (known_unit(cell) and any(line[column] for line in above))
             for column, cell in enumerate(self.line(row))

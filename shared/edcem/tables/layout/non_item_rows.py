@@ -12,7 +12,7 @@ import numpy as np
 
 from edcem.arrays import Integers
 from edcem.tables.cells.parse_number import is_amount, number, quantity
-from edcem.tables.cells.words import GAPS_AMONG_NUMBERS
+from edcem.tables.cells.words import is_gap
 from edcem.tables.layout.non_item_words import (
     ABBREVIATION,
     ABOUT_COLUMNS,
@@ -74,7 +74,7 @@ class NonItemRows:
         start, is_marked = len(rows), False
         while sheet.headers is None and start > max(len(rows) - _LONGEST_LEGEND, _LEAST_ABOVE_LEGEND):
             cells = {at: cell for at, cell in enumerate(sheet.shown(int(rows[start - 1]))) if cell}
-            if any(is_amount(cell) or _is_gap(cell) for cell in cells.values()):
+            if any(is_amount(cell) or is_gap(cell) for cell in cells.values()):
                 break
             if any(self._column(at).has_label(cell) for at, cell in cells.items()):
                 break
@@ -143,7 +143,7 @@ class NonItemRows:
             return True  # a last row of the header, such as weights or years
         if names and self._column(self._ids[0]).has_numbering(names[0]):
             return False
-        values = {place: cell for place, cell in cells.items() if place in self._fields and not _is_gap(cell)}
+        values = {place: cell for place, cell in cells.items() if place in self._fields and not is_gap(cell)}
         if any(is_amount(value) or self._column(place).has_label(value) for place, value in values.items()):
             return bool(names and MAYBE_SUMMARY.search(plain(names[0]))) and self._sums_up(row, values)
         if NOTE.match(plain(text)):
@@ -161,7 +161,7 @@ class NonItemRows:
         return len(cells) == 1 and wide and self._sheet.headers is None and len(self._rows) > 1
 
     def _judge_by_cells(self, row: int, cells: dict[int, str], last: bool) -> bool:
-        words = {column: cell for column, cell in cells.items() if not is_amount(cell) and not _is_gap(cell)}
+        words = {column: cell for column, cell in cells.items() if not is_amount(cell) and not is_gap(cell)}
         if not words:
             return False
         column, text = next(iter(words.items()))
@@ -256,7 +256,7 @@ class _Contents:
     @cached_property
     def _sample(self) -> list[str]:
         cells = self.sheet.shown(self.rows[:_SAMPLE_ROWS], self.column)
-        return [cell for cell in cells if not _is_gap(cell) and not is_telling(cell)]
+        return [cell for cell in cells if not is_gap(cell) and not is_telling(cell)]
 
     @cached_property
     def _counts(self) -> Counter[str]:
@@ -271,7 +271,3 @@ class _Contents:
 
 def _amount(cell: str) -> float | None:
     return found[0] if (found := quantity(cell)) else None
-
-
-def _is_gap(cell: str) -> bool:
-    return fold(cell) in GAPS_AMONG_NUMBERS

@@ -4,16 +4,22 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from statistics import pvariance
 
 from edcem.language import Text
 from edcem.problems import Note
 from edcem.tables.cells.parse_number import is_amount, quantity
 from edcem.tables.cells.units import split_unit
-from edcem.tables.cells.words import GAPS_AMONG_NUMBERS, INDICATOR_HEADINGS
+from edcem.tables.cells.words import INDICATOR_HEADINGS, is_gap
+from edcem.tables.formats.values import cells_of
+from edcem.tables.layout.column_matching import Wanted
+from edcem.tables.layout.header_rows import SEARCHED_ROWS
 from edcem.tables.names import fold
 from edcem.tables.sheet import Sheet
 
+_SEARCHED_COLUMNS = 6
+_SEARCHED_DOWN = 2_500
 _MOST_INDICATORS = 300
 _SAMPLE = 30
 _INDICATOR = re.compile(
@@ -25,7 +31,7 @@ _MEDICINE = re.compile(
     r"mab|nib|pril|sartan|statin|olol|azole|mycin|cillin|parin|tablets?|capsules?)$|^(?:drug|medicine|药品?)\w\w?$"
 )
 
-TURNED = Note(
+_TURNED = Note(
     "turned",
     Text(
         "The table was read with an item in each column and an indicator in each row. "
@@ -33,7 +39,7 @@ TURNED = Note(
         "已按“每列一个药品、每行一个指标”读取此表。如有误，请将选项 `transpose` 设为否。",
     ),
 )
-MAYBE_ACROSS = Note(
+_MAYBE_ACROSS = Note(
     "maybe-across",
     Text(
         "The table was read with an item in each row. If each column is one, set the option `transpose`.",
@@ -42,7 +48,44 @@ MAYBE_ACROSS = Note(
 )
 
 
-def has_indicator_corner(sheet: Sheet) -> bool:
+def turned(sheet: Sheet, wanted: Wanted, transpose: bool | None) -> Sheet:
+    """The sheet with its items as rows: as the user said, or as the wanted names or the table show."""
+    if transpose is None and wanted.has_fields:
+        across = len(names_across(sheet, wanted))
+        transpose = 2 * across <= len(wanted.keys) and len(names_down(sheet, wanted)) > max(across, 1)
+    elif transpose is None and sheet.headers is None and not (transpose := _has_indicator_corner(sheet)):
+        signs = _signs_of_running_across(sheet)
+        transpose = signs > 1
+        if signs > 0:
+            sheet = replace(sheet, notes=(*sheet.notes, _TURNED if transpose else _MAYBE_ACROSS))
+    if transpose and sheet.headers is not None:  # the names of a DataFrame's columns are turned as cells
+        sheet.write(sheet.header_rows - 1, cells_of([" / ".join(path) for path in sheet.headers]))
+    return replace(sheet, headers=None).transpose() if transpose else sheet
+
+
+def names_across(sheet: Sheet, wanted: Wanted) -> set[str]:
+    """The wanted names in the row that has most."""
+    if sheet.headers is not None:
+        return wanted.among([path[-1] for path in sheet.headers])
+    return _best_line((sheet.shown(row) for row in range(min(SEARCHED_ROWS, len(sheet.cells)))), wanted)
+
+
+def names_down(sheet: Sheet, wanted: Wanted) -> set[str]:
+    """The wanted names in the one of the first columns that has most."""
+    columns = range(min(_SEARCHED_COLUMNS, sheet.cells.shape[1]))
+    return _best_line((sheet.shown(slice(_SEARCHED_DOWN), column) for column in columns), wanted)
+
+
+def _best_line(lines: Iterable[list[str]], wanted: Wanted) -> set[str]:
+    found: set[str] = set()
+    for line in lines if wanted.keys else ():
+        found = max(found, wanted.among(line), key=len)
+        if len(found) == len(wanted.keys):
+            break
+    return found
+
+
+def _has_indicator_corner(sheet: Sheet) -> bool:
     """Whether a word such as 指标 heads one of the first columns, after at most serial numbers or groups."""
     lines = [list(filter(None, line)) for line in sheet.block(slice(4), slice(3))]
     starts = [
@@ -53,7 +96,7 @@ def has_indicator_corner(sheet: Sheet) -> bool:
     return any(fold(start) in INDICATOR_HEADINGS for start in starts)
 
 
-def signs_of_running_across(sheet: Sheet) -> int:
+def _signs_of_running_across(sheet: Sheet) -> int:
     """The signs that items run across, less those that they run down. Two or more settle it.
 
     Indicators' names carry units or end as such names do, and their cells are alike in kind and size.
@@ -104,7 +147,7 @@ def _agreement(lines: Iterable[Sequence[str]]) -> float:
     kinds = [
         Counter(found and found[1] for found in map(quantity, cells))
         for line in lines
-        if (cells := [cell for cell in line if fold(cell) not in GAPS_AMONG_NUMBERS])
+        if (cells := [cell for cell in line if not is_gap(cell)])
     ]
     return sum(max(line.values()) for line in kinds) / (sum(line.total() for line in kinds) or 1)
 

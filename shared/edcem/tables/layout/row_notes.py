@@ -13,7 +13,7 @@ from edcem.tables.layout.column_selection import Selection
 from edcem.tables.layout.header_rows import HeaderRows
 from edcem.tables.layout.item_rows import Rows
 from edcem.tables.sheet import Sheet
-from edcem.tables.table import cell_name
+from edcem.tables.table import column_name
 
 _MOST_NAMED = 50
 _MOST_NUMBERED = 1000
@@ -78,7 +78,7 @@ def _describe_struck(sheet: Sheet, rows: set[int], columns: set[int]) -> Iterato
 def _name_rows(sheet: Sheet, rows: Sequence[int]) -> Text:
     en, zh = [], []
     for count, row in enumerate(rows[:_MOST_NUMBERED]):
-        name = cell_name(0, row)[:-1] if sheet.transposed else str(row + 1)
+        name = column_name(row) if sheet.transposed else str(row + 1)
         text = quoted(_opening(sheet, row), 24) if count < _MOST_NAMED else Text("", "")
         en.append(f"{name} {text.en}".strip())
         zh.append(f"第 {name} {'列' if sheet.transposed else '行'}{text.zh}")

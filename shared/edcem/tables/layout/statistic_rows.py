@@ -12,7 +12,6 @@ from edcem.arrays import Floats
 from edcem.language import Text
 from edcem.problems import Problem
 from edcem.tables.cells.columns import Body
-from edcem.tables.sheet import EMPTY
 
 _LAST_ROWS = 5
 _MOST_SECTIONS = 50
@@ -80,9 +79,7 @@ def check_unnamed_total(body: Body, numbers: Sequence[Floats]) -> None:
     for column in numbers if len(body.rows) > _LEAST_SUMMED else ():
         above = column[:-1][column[:-1] > 0]
         if len(above) >= _LEAST_SUMMED and abs(above.sum() - column[-1]) < 1e-6 * above.min():
-            row = int(body.rows[-1])
-            place = body.sheet.place(row, int((body.sheet.cells[row] != EMPTY).argmax()))
-            body.collector.add(Problem("not-an-item", _STATISTICS + _ADVICE, place))
+            body.refuse_row(-1, "not-an-item", _STATISTICS + _ADVICE)
             return
 
 
