@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeGuard, overload
 
 from edcem.files import File, FilePath, read_file
+from edcem.language import Text
+from edcem.problems import InputError
 from edcem.tables.limits import MOST_FILE_BYTES
 from edcem.tables.request import Source
 
@@ -37,6 +39,16 @@ def open_source(source: Source) -> Source:
         return source
     file = read_file(source, MOST_FILE_BYTES)
     return OpenedFile(file.name, file.content)
+
+
+def open_one(source: Source) -> Source:
+    """As `open_source`, for work that has no assessors and so takes one table."""
+    if listed_sources(source)[1:]:
+        text = Text(
+            "Give one table, not several. Join their rows first.", "只能提供一张表。请先将各表的行合并。"
+        )
+        raise InputError.of("several-tables", text)
+    return open_source(source)
 
 
 def is_workbook(file: File) -> bool:

@@ -10,7 +10,7 @@ from edcem.problems import InputError, Note, Problem
 from edcem.tables.cells.units import PERCENT
 from edcem.tables.reading import read_table, read_with_problems
 from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
-from edcem.tables.source import open_source
+from edcem.tables.source import open_one
 from edcem.tables.table import Table
 from edcem.trees.cases import DATE, Cases
 from edcem.trees.groups import find_groups
@@ -27,17 +27,15 @@ _VALIDATION = ValidationOptions()
 def prepare_new(source: Source, model: Tree, ids: Sequence[str] = (), layout: Layout = FIND_LAYOUT) -> Cases:
     """The rows to predict, with the columns that the tree tests. A value that training never saw is a gap."""
     names = [ids] if isinstance(ids, str) else dict.fromkeys(ids)
-    return _new_cases(
-        read_table(source, Request(tuple((name,) for name in names), _tested(model), for_model=True), layout),
-        model,
-    )
+    request = Request(tuple((name,) for name in names), _tested(model), for_model=True)
+    return _new_cases(read_table(open_one(source), request, layout), model)
 
 
 def prepare_outcomes(
     source: Source, model: Tree, options: ValidationOptions = _VALIDATION, layout: Layout = FIND_LAYOUT
 ) -> Cases:
     """The rows to validate a tree on: those of `prepare_new`, with their classes and groups."""
-    source, known, target = open_source(source), tuple(map(str, model.classes)), len(model.used)
+    source, known, target = open_one(source), tuple(map(str, model.classes)), len(model.used)
     outcome = Field((options.target or model.target,), "text", known=known)
     request = Request(fields=(*_tested(model), outcome), for_model=True)
     if options.group:

@@ -17,7 +17,7 @@ from edcem.tables.cells.parse_number import number
 from edcem.tables.names import fold
 from edcem.tables.reading import read_table, read_with_problems
 from edcem.tables.request import FIND_LAYOUT, Field, Layout, Request, Source
-from edcem.tables.source import open_source
+from edcem.tables.source import open_one
 from edcem.tables.table import Table
 from edcem.trees.cases import DATE, Cases, Feature, Label
 from edcem.trees.groups import find_groups
@@ -47,7 +47,7 @@ def prepare(source: Source, columns: ColumnOptions, layout: Layout = FIND_LAYOUT
 
     `version` 1 keeps ids and dates, as release 0.1.0 did, so that a job that it stored gives the same tree.
     """
-    table, roles = _read_to_learn(open_source(source), columns, layout)
+    table, roles = _read_to_learn(open_one(source), columns, layout)
     has_class, names = ~np.isnan(table.values[0]), _column_names(table)
     _check_target(table, int(has_class.sum()))
     notes = [*table.notes, *notes_on_classless(has_class, names[0])]

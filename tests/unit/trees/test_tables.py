@@ -217,3 +217,11 @@ def test_the_library_takes_a_layout_as_evaluate_does():
         fit_tree(across, "class")
     model = fit_tree(across, "class", transpose=True).model
     assert model.predict(across, transpose=True).labels == list("aabb")
+
+
+def test_several_tables_are_refused_and_not_read_in_part():
+    frame = pd.DataFrame({"x": [1, 2, 8, 9], "class": list("aabb")})
+    model = fit_tree([frame], "class").model
+    for work in (lambda tables: fit_tree(tables, "class"), model.predict):
+        with pytest.raises(InputError, match="one table"):
+            work([frame, frame])
