@@ -117,14 +117,15 @@ def evaluations(folder: Path) -> Iterator[Row]:
             until(lambda: not read_status(site.stack.store).waiting_blobs)
             return tables(BULK)
 
-        times = in_turns([theirs, as_a_batch, apart], once_the_mover_rests, 4)
+        times = in_turns([theirs, as_a_batch, apart], once_the_mover_rests, 3)
         their_rate, *rates = (BULK / min(own) for own in times)
         for how, rate, target in zip(("as a batch", "a request each"), rates, (5, None), strict=True):
             yield Row(f"Jobs in bulk, {how}", "30×60", rate, TEXTBOOK, their_rate, target, "jobs/s", True)
 
         # One batch ends before its files are written. Here the mover works all along.
-        batches = [tables(BULK) for _ in range(STEADY_BATCHES)]
-        rate = STEADY_BATCHES * BULK / seconds(lambda: [len(as_a_batch(some)) for some in batches])
+        steadily = [lambda batches: theirs(batches[0]), lambda batches: [len(as_a_batch(b)) for b in batches]]
+        again, ours = in_turns(steadily, lambda: [once_the_mover_rests() for _ in range(STEADY_BATCHES)], 2)
+        rate, their_rate = STEADY_BATCHES * BULK / min(ours), BULK / min(*times[0], *again)
         yield Row("Jobs in bulk, batch after batch", "30×60", rate, TEXTBOOK, their_rate, 5, "jobs/s", True)
         once_the_mover_rests()
 
