@@ -46,8 +46,8 @@ class Stratum:
 
     @cached_property
     def observations(self) -> Observations:
-        """As a table with one stratum."""
-        taken = replace(self.result.prepared.observations, typed={}, sources={}).take(self.items)
+        """As a table with one stratum, and with its values alone."""
+        taken = replace(self.result.prepared.observations, typed={}, sources={}, errors={}).take(self.items)
         return replace(taken, strata=[""], stratum=np.zeros(len(self), np.int32))
 
     @cached_property
@@ -157,7 +157,7 @@ class Excerpt:
         self.scheme = replace(
             stratum.scheme, criteria=tuple(stratum.scheme.indicators[at] for at in positions)
         )
-        self.fields = np.flatnonzero(np.isin(stratum.hierarchy.owners, self.positions))
+        self.fields = np.array([field for at in positions for field in stratum.scheme.fields[at]], np.int64)
 
     def cells(self, places: Integers) -> Floats:
         """A copy, (fields, places)."""

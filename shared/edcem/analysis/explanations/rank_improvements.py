@@ -116,6 +116,8 @@ def search(trial: Trial, places: Integers, needed: Floats, largest: Floats) -> C
     with np.errstate(over="ignore"):
         bounds = candidates.index_of(2 * (origin + (largest[asked] + 1e-9) * [[-span], [span]]))
     indices, reached = _nearest_enough(trial, candidates, places[asked], needed[asked], start, probes, bounds)
+    if not reached.any():
+        return None
     numbers = candidates.numbers(indices)
     gains, sound = trial.gains(places[asked], numbers)
     found = Changes(
