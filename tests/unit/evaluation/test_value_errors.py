@@ -4,6 +4,7 @@ from scipy import stats
 
 import edcem
 from edcem.analysis.robustness.value_draws import ValueDraws
+from edcem.analysis.strata import find_strata
 from edcem.evaluation.preprocessing import Prepared
 from tests.unit.evaluation.worked_example import evaluated, indicator, notes
 
@@ -13,11 +14,10 @@ def read(columns, error, **keys):
 
 
 def drawn(columns, error, **keys):
-    errors = read(columns, error, **keys).value_errors[0]
-    items = np.arange(len(errors.values))
-    draws = np.empty((1, 40_000, len(items)))
-    ValueDraws([errors], items).draw(np.random.default_rng(0), draws, np.array([0]))
-    return draws[0]
+    (stratum,) = find_strata(read(columns, error, **keys))
+    draws = np.empty((1, 40_000, len(stratum)))
+    ValueDraws(stratum).draw(np.random.default_rng(0), draws, np.array([0]))
+    return draws[0][:, stratum.items.argsort()]
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from edcem.analysis.findings import Doubt
-from edcem.analysis.robustness.cell_draws import CellDraws
 from edcem.analysis.robustness.draw_budget import scorings_per_training
-from edcem.analysis.strata import Stratum
+from edcem.analysis.robustness.gap_draws import GapDraws
+from edcem.analysis.robustness.value_draws import ValueDraws
+from edcem.analysis.strata import Excerpt, Stratum
 from edcem.arrays import Floats, Integers, Mask
 from edcem.evaluation.curve_kernels import score_centres
 from edcem.evaluation.curve_rules import CurveRules
@@ -27,10 +28,16 @@ class Resampler:
 
     def __init__(self, stratum: Stratum, doubts: Set[Doubt]) -> None:
         self.stratum, self.training = stratum, "training" in doubts
-        self.cells = CellDraws(stratum, gaps="gaps" in doubts, values="values" in doubts)
-        self.reuses = scorings_per_training(stratum, self.training) if self.cells.positions else 1
+        self.sources: list[ValueDraws | GapDraws] = []
+        if "values" in doubts and stratum.result.value_errors:
+            self.sources.append(ValueDraws(stratum))
+        if "gaps" in doubts:
+            self.sources.append(GapDraws(stratum))
+        drawn = sorted({at for one in self.sources for at in stratum.hierarchy.owners[one.fields].tolist()})
+        self.drawn = Excerpt(stratum, drawn)
+        self.reuses = scorings_per_training(stratum, self.training) if drawn else 1
         trained = np.flatnonzero(np.diff(stratum.curves.starts)).tolist() if self.training else []
-        self.positions = np.array(sorted({*self.cells.positions, *trained}), np.int64)
+        self.positions = np.array(sorted({*drawn, *trained}), np.int64)
         self.rules = replace(stratum.curve_rules, margins=stratum.curves.margins, settled=_SETTLED)
         learned = self.rules.learned[self.positions]
         self.learned, self.given = self.positions[learned], self.positions[~learned].tolist()
@@ -39,16 +46,16 @@ class Resampler:
 
     def scores(self, random: np.random.Generator, draws: int) -> Floats:
         """(indicators, draws, items); only one draw if nothing varies. `reuses` divides `draws`."""
-        stratum, drawn = self.stratum, self.cells.positions
+        stratum, drawn = self.stratum, self.drawn.positions
         if not len(self.positions):
             return stratum.scores[:, None]
         unreported = stratum.unreported.copy()
         if len(drawn) == len(unreported):
-            table, unreported = self.cells.draw(random, draws)
+            table, unreported = self._drawn_values(random, draws)
         else:
             table = np.repeat(self.steady[:, None], draws, axis=1)
-            if drawn:
-                table[drawn], unreported[drawn] = self.cells.draw(random, draws)
+            if len(drawn):
+                table[drawn], unreported[drawn] = self._drawn_values(random, draws)
         # The scores are written over the values.
         if len(self.learned) == len(table):
             self._score_learned(random, table, unreported)
@@ -60,6 +67,15 @@ class Resampler:
         indicators, items = np.nonzero(np.isnan(stratum.scores))
         table[indicators, :, items] = np.nan
         return table
+
+    def _drawn_values(self, random: np.random.Generator, draws: int) -> tuple[Floats, Mask]:
+        """The values of the indicators whose cells are drawn, and those that are still only fills."""
+        fields, items = self.drawn.fields, len(self.stratum)
+        cells = np.repeat(self.stratum.observations.values[fields, None], draws, axis=1)
+        for source in self.sources:
+            source.draw(random, cells, fields)
+        merged = self.drawn.values(cells.reshape(len(cells), -1), np.tile(np.arange(items), draws))
+        return merged.values.reshape(-1, draws, items), merged.unreported[:, :items]
 
     def _score_learned(self, random: np.random.Generator, values: Floats, unreported: Mask) -> Floats:
         """The scores, written over `values`. Each indicator has a row of curves for each training."""

@@ -5,29 +5,40 @@ a pair takes the random numbers of the pair before, 16 items further on: the cel
 independent, and so are one cell's pairs.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from edcem.analysis.strata import Stratum, same_cells
 from edcem.arrays import Floats, Integers, Mask
-from edcem.evaluation.value_errors import ValueErrors
 from edcem.kernels import kernel, step
 
 _STRIDE = 16
 
 
 class ValueDraws:
-    """Draws these items of several columns, at least one."""
+    """Draws the values that have errors. A column that feeds two indicators is drawn once for both."""
 
-    def __init__(self, columns: Sequence[ValueErrors], items: Integers) -> None:
+    def __init__(self, stratum: Stratum) -> None:
+        errors, scheme = stratum.result.value_errors, stratum.scheme
+        same = [own for fields in same_cells(scheme) if (own := [at for at in fields if at in errors])]
+        self.fields, self.drawn = np.array(list(errors), np.int64), [first for first, *_ in same]
+        self.copies = [(field, first) for first, *others in same for field in others]
+        self.positive = [field for field in errors if scheme.indicator_of(field).logged]
+        columns = [errors[field] for field in self.drawn]
         self.forms = np.array([one.form for one in columns])
         self.wholes = np.array([one.whole for one in columns])
         laws = [one.beta_shapes() if one.form == "counts" else (one.values, one.widths) for one in columns]
-        self.laws = np.array(laws).take(items, axis=2)
-        self.logged = np.array([one.logged[items] for one in columns])
+        self.laws = np.array(laws).take(stratum.items, axis=2)
+        self.logged = np.array([one.logged[stratum.items] for one in columns])
 
-    def draw(self, random: np.random.Generator, out: Floats, rows: Integers) -> None:
-        """Write each column's draws to its row of `out` (rows, draws, items). A gap stays a gap."""
+    def draw(self, random: np.random.Generator, cells: Floats, fields: Integers) -> None:
+        """Write over the values in `cells` (fields, draws, items). A gap stays a gap."""
+        self._draw(random, cells, fields.searchsorted(self.drawn))
+        for row, source in map(fields.searchsorted, self.copies):
+            cells[row] = cells[source]
+        for row in fields.searchsorted(self.positive):
+            np.maximum(cells[row], 0, out=cells[row])
+
+    def _draw(self, random: np.random.Generator, out: Floats, rows: Integers) -> None:
         _, draws, items = out.shape
         stride, counted = min(items, _STRIDE), self.forms == "counts"
         length = items + stride * ((draws - 1) // 2)

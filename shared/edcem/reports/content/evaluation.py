@@ -13,7 +13,10 @@ from edcem.reports.outline import Outline
 from edcem.reports.wording import Words, shortened
 
 _KIND = Text("Medicine evaluation report", "药品综合评价报告")
-_IN_BRIEF = ("intervals", "break-even", "leave-one-out")
+# What a brief report works out for each part that is asked for. It shows no doubt on its own.
+_IN_BRIEF = {"intervals": "conclusion"} | {
+    part: part for part in ("conclusion", "break-even", "leave-one-out")
+}
 
 
 def evaluation_outline(
@@ -41,8 +44,10 @@ def _view(result: Evaluation, options: ReportOptions, analysis: Analysis | Analy
     asked = analysis.options if isinstance(analysis, Analysis) else analysis or AnalysisOptions()
     if not isinstance(analysis, Analysis):
         # The report works out the reasons itself, for only the items that it shows.
-        wanted = set(_IN_BRIEF) if options.brief else set(asked.parts) - {"reasons"}
-        analysis = analyse(result, asked, parts=[part for part in asked.parts if part in wanted])
+        parts = [part for part in asked.parts if part != "reasons"]
+        if options.brief:
+            parts = list(dict.fromkeys(_IN_BRIEF[part] for part in parts if part in _IN_BRIEF))
+        analysis = analyse(result, asked, parts=parts)
     elif analysis.result is not result:
         raise ValueError("The analysis is of another evaluation.")
     return View(analysis, options.brief or options.format != "xlsx", "reasons" in asked.parts)
