@@ -13,8 +13,9 @@ from edcem.analysis.claims import Claims
 from edcem.analysis.columns import interval_columns, method_columns, most_accounts, reason_columns
 from edcem.analysis.conclusion import clear_leader, conclude
 from edcem.analysis.cross_checks import cross_check, other_scores
+from edcem.analysis.explanations.comparison import comparison
 from edcem.analysis.explanations.diagnostics import indicator_findings
-from edcem.analysis.explanations.reasons import comparison, explanation, places_of
+from edcem.analysis.explanations.reasons import explanation
 from edcem.analysis.findings import (
     Branch,
     Comparison,
@@ -136,7 +137,7 @@ class Analysis:
         pair = np.array([self.position(name) for name in (first, second)])
         stratum, chances = self._stratum_of(pair[0]), {}
         if stratum is self._stratum_of(pair[1]) and self.result.ranks[pair].all() and stratum in self._drawn:
-            places, drawn = places_of(stratum, pair), self._drawn[stratum]
+            places, drawn = stratum.places_of(pair), self._drawn[stratum]
             if not all(np.isin(places, one.watched).all() for one in drawn.values()):
                 drawn = self._draw(stratum, np.unique(places))
             chances = {

@@ -22,8 +22,8 @@ _OUTCOMES = {
     "rank_high": "high",
     "chance_first": "first",
     "interval_widened": "widened",
-    "chance_beats_next": "beats_next",
 }
+_TOGETHER = _OUTCOMES | {"chance_beats_next": "beats_next"}
 
 
 def most_accounts(result: Evaluation) -> int:
@@ -32,15 +32,17 @@ def most_accounts(result: Evaluation) -> int:
 
 
 def interval_columns(count: int, drawn: Mapping[Stratum, Mapping[Doubt, Outcomes]]) -> dict[str, Column]:
+    """The rank intervals and chances: those of all doubts together, then each doubt's under its name."""
     columns = {}
     for doubt in sorted(next(iter(drawn.values()), ()), key=lambda doubt: doubt != "together"):
-        for key, field in list(_OUTCOMES.items())[: len(_OUTCOMES) - (doubt != "together")]:
+        for key, field in (_TOGETHER if doubt == "together" else _OUTCOMES).items():
             parts = ((stratum, getattr(outcomes[doubt], field)) for stratum, outcomes in drawn.items())
             columns[key if doubt == "together" else f"{doubt}_{key}"] = _in_table_order(count, parts)
     return columns
 
 
 def method_columns(count: int, scores: Mapping[Stratum, Mapping[str, Floats]]) -> dict[str, Column]:
+    """Each other method's scores and ranks."""
     columns = {}
     for key in METHODS if scores else ():
         columns[key] = _in_table_order(count, ((stratum, one[key]) for stratum, one in scores.items()))
@@ -50,6 +52,7 @@ def method_columns(count: int, scores: Mapping[Stratum, Mapping[str, Floats]]) -
 
 
 def reason_columns(result: Evaluation, hierarchy: Hierarchy, strata: Sequence[Stratum]) -> dict[str, Column]:
+    """Every item's values and contributions, and what is said of the best ones."""
     names, scores = [indicator.name for indicator in result.scheme.indicators], result.indicator_scores
     weights, count = item_weights(hierarchy, scores), len(result.ids)
     own: list[Any] = [None] * count

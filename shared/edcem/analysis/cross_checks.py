@@ -65,6 +65,7 @@ def other_scores(stratum: Stratum) -> dict[str, Floats]:
 
 
 def cross_check(stratum: Stratum, scores: Mapping[str, Floats]) -> CrossChecks:
+    """How far each method's `scores` agree with the stratum's ranking."""
     if len(stratum) < 2:
         return CrossChecks(
             Text(

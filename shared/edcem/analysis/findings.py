@@ -4,6 +4,7 @@ There a Text field `x` becomes `x` and `x_zh`. Items are named by id; weights an
 """
 
 from dataclasses import dataclass
+from math import isnan
 from typing import Any, Literal
 
 from edcem.language import Text
@@ -229,6 +230,11 @@ class StratumFindings:
     break_even: tuple[BreakEven, ...] | None = None
     leave_one_out: LeaveOneOut | None = None
     cross_checks: CrossChecks | None = None
+
+
+def known(number: float) -> float | None:
+    """The number, or None for NaN."""
+    return None if isnan(number) else float(number)
 
 
 def as_json(finding: Any) -> Any:

@@ -11,6 +11,7 @@ from edcem.schemes.scheme import Group, Scheme
 
 
 def branches(scheme: Scheme, hierarchy: Hierarchy) -> Iterator[Branch]:
+    """The scheme's criteria in reading order, each with its weight."""
     shares, count = hierarchy.shares_of_total().tolist(), len(scheme.indicators)
     indicators, groups = iter(range(count)), iter(range(count, len(shares)))
     positions: dict[int, int] = {}
@@ -23,6 +24,7 @@ def branches(scheme: Scheme, hierarchy: Hierarchy) -> Iterator[Branch]:
 
 
 def indicator_facts(result: Evaluation, hierarchy: Hierarchy) -> Iterator[IndicatorFacts]:
+    """For each indicator, what its values mean."""
     scheme, shares = result.scheme, hierarchy.shares_of_total().tolist()
     units = [
         one or other

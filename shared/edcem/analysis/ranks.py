@@ -6,6 +6,7 @@ from edcem.arrays import Floats
 
 
 def mean_ranks(values: np.ndarray) -> Floats:
+    """Each value's rank, from 1 for the least."""
     _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
     ranks: Floats = (counts.cumsum() - (counts - 1) / 2)[codes]
     return ranks

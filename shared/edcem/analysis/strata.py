@@ -107,6 +107,11 @@ class Stratum:
         """Says which of these rest on many gaps, if any does."""
         return many_gaps([name for name in dict.fromkeys(ids) if name and name in self._thin])
 
+    def places_of(self, items: Integers) -> Integers:
+        """The places of these ranked items, which are positions in the table."""
+        order = np.argsort(self.items)
+        return order[np.searchsorted(self.items, items, sorter=order)]
+
     def id(self, place: int | np.integer) -> str:
         return self.result.ids[int(self.items[place])]
 

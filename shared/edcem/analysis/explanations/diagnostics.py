@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from edcem.analysis.explanations.reasons import known
-from edcem.analysis.findings import Advice, IndicatorFacts, IndicatorFinding
+from edcem.analysis.findings import Advice, IndicatorFacts, IndicatorFinding, known
 from edcem.analysis.strata import Stratum
 from edcem.analysis.wording import NOTHING
 from edcem.arrays import Floats, Integers, Mask
@@ -26,6 +25,7 @@ _FAR = 5  # a range with outliers, in interquartile ranges
 
 
 def indicator_findings(stratum: Stratum, facts: Sequence[IndicatorFacts]) -> Iterator[IndicatorFinding]:
+    """For each indicator: its curve, the spread of its scores, and any advice."""
     scores = [row[~np.isnan(row)] for row in stratum.scores]
     deviations = np.array([row.std() if len(row) and np.ptp(row) else 0.0 for row in scores])
     pulls = deviations * stratum.weights.mean(axis=1) if len(stratum) else deviations

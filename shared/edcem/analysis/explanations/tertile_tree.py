@@ -24,6 +24,7 @@ _CLEARLY = 0.01  # the P value below which held-out fidelity is above chance
 
 
 def explain_thirds(stratum: Stratum, facts: Sequence[IndicatorFacts]) -> Thirds:
+    """The tree's rules and fidelity, or why there are none."""
     if len(stratum) < LEAST_ITEMS:
         return Thirds(
             Text(

@@ -29,7 +29,7 @@ class GapDraws:
         self.donors = np.concatenate(runs)
 
     def draw(self, random: np.random.Generator, cells: Floats, fields: Integers) -> None:
-        """Fill the gaps in `cells` (fields, draws, items). Each one's draws are spread evenly over its donors."""
+        """Fill the gaps in `cells` (fields, draws, items). Each takes its donors equally often."""
         draws = cells.shape[1]
         steps = random.permuted(np.tile(np.arange(draws), (self.count, 1)), axis=1)
         luck = (steps + random.random((self.count, 1))) / draws

@@ -37,6 +37,7 @@ class Outcomes:
 def draw_outcomes(
     stratum: Stratum, doubts: Set[Doubt], draws: int, options: AnalysisOptions, watched: Integers
 ) -> Outcomes:
+    """The rank intervals and chances under these `doubts`, with those of each `watched` pair."""
     items = len(stratum)
     # Whichever is smaller is kept: how often each item took each rank, or the ranks themselves.
     counts = np.zeros((items * (draws > items), items), np.int32)

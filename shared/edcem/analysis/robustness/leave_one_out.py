@@ -27,6 +27,7 @@ _CELLS_FOR_THREADS = 15_000  # with fewer, threads only wait for each other
 
 
 def leave_one_out(stratum: Stratum, budget: float) -> LeaveOneOut:
+    """The items whose absence reorders the others, among as many as the `budget` lets be tried."""
     if stratum.frozen or not (len(stratum.curves.centres) or stratum.curves.bests):
         return LeaveOneOut(
             Text(

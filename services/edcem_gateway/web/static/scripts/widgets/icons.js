@@ -2,7 +2,6 @@ const SVG = "http://www.w3.org/2000/svg";
 const RING = "M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0";
 const PATHS = {
   add: "M12 5v14M5 12h14",
-  back: "M19 12H5m6-6-6 6 6 6",
   bad: `${RING}M12 7.5v5.5m0 3.4v.1`,
   batch: "m12 3 9 5-9 5-9-5zM3 12.5l9 5 9-5M3 17l9 5 9-5",
   close: "m6 6 12 12M18 6 6 18",
