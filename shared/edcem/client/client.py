@@ -137,17 +137,17 @@ class Client:
         """Every job's outcome, in the order sent. They are fetched a part at a time, as the jobs end."""
         cursor: str | None = "0"
         while cursor:
-            asked, query = (
-                time.monotonic(),
-                {"limit": _RESULTS_TOGETHER, "cursor": cursor, "wait": _LONGEST_WAIT},
-            )
-            response = self._http.call("GET", "batches", batch_id, "results", query=_PACKED | query)
+            asked = time.monotonic()
+            query = {**_PACKED, "limit": _RESULTS_TOGETHER, "cursor": cursor, "wait": _LONGEST_WAIT}
+            response = self._http.call("GET", "batches", batch_id, "results", query=query)
             with zipfile.ZipFile(io.BytesIO(response.data)) as archive:
                 for row in Document.unpack(archive.read("index.packed")).records():
                     result = _result(row["file"], archive.read(row["file"])) if row["file"] else None
                     yield Outcome(Job.from_dict({**row, "batch": batch_id}), result)
-            if cursor == (cursor := response.headers.get("Edcem-Next")):
+            following = response.headers.get("Edcem-Next")
+            if following == cursor:
                 _pause_since(asked)
+            cursor = following
 
     def batches(self) -> Iterator[Batch]:
         return map(Batch.from_dict, self._pages("batches"))

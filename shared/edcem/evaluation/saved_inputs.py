@@ -1,7 +1,6 @@
 """The model and the cells behind a result, which the result carries so that a later run can be compared.
 
-Of the model they hold what the result's own `model`, its summary, lacks. Repeating that, with a list for each
-indicator, made a result a third larger and twice as slow to read.
+Of the model it keeps only what the result's `model` lacks, in few lists, since each costs every reader time.
 """
 
 from collections.abc import Mapping, Sequence
