@@ -68,7 +68,10 @@ class Firefox:
 
     def press(self, name):
         named = f"normalize-space() = '{name}' or @aria-label = '{name}' or span/strong = '{name}'"
-        self._call("ElementClick", id=self.finds(f"(//button | //a | //td[not(*)])[{named}]"))
+        self._call(
+            "ElementClick",
+            id=self.finds(f"(//button | //a | //td[not(*)])[{named}][not(ancestor::*[@inert])]"),
+        )
 
     def type(self, text):
         self._call("ElementSendKeys", id=self._call("GetActiveElement")[_ELEMENT], text=text)
