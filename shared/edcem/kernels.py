@@ -4,6 +4,7 @@ Kernels that call one another share a file, since numba's cache does not notice 
 numba optimises a function again inside every compiled function above it, so chains of calls are kept short.
 """
 
+import gc
 import logging
 import os
 import threading
@@ -68,7 +69,25 @@ class _CompilingNotice(event.Listener):
         pass
 
 
+class _NoCollecting(event.Listener):
+    """Holds back the garbage collector while numba compiles, which saves a twentieth of the time."""
+
+    depth, was_on = 0, False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.depth:
+            self.was_on = gc.isenabled()
+            gc.disable()
+        self.depth += 1
+
+    def on_end(self, ended: event.Event) -> None:
+        self.depth -= 1
+        if self.was_on and not self.depth:
+            gc.enable()
+
+
 _NOTICE = _CompilingNotice()
+event.register("numba:compile", _NoCollecting())  # type: ignore[no-untyped-call]
 event.register("numba:compile", _NOTICE)  # type: ignore[no-untyped-call]
 
 

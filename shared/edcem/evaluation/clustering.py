@@ -190,7 +190,7 @@ def _loss(sums: Floats, start: int, end: int) -> float:
     return float(sums[last, 2] - sums[first, 2] - total * total / (sums[last, 0] - sums[first, 0]))
 
 
-@subroutine
+@section
 def _add_cluster(sums: Floats, before: Floats, least: Floats, j: int, one_to_go: bool, slack: float) -> None:
     """Fill `least` from `before`, which has one cluster fewer, by halving the range of ends.
 

@@ -1,5 +1,7 @@
+import gc
 from itertools import combinations, pairwise
 
+import numba
 import numpy as np
 import pytest
 import skfuzzy
@@ -109,3 +111,9 @@ def test_a_huge_outlier_takes_one_centre_and_leaves_two_for_the_rest(outlier):
     rest = np.array([1.0, 2, 3, 4, 11, 12, 14])
     centres = trained(np.append(rest, outlier))[0]
     assert centres[np.abs(centres) < 100] == pytest.approx(by_plain_iteration(rest, 2, 2.0)[0], rel=1e-6)
+
+
+def test_the_garbage_collector_runs_again_after_a_compilation_even_a_failed_one():
+    with pytest.raises(numba.TypingError):
+        numba.njit(lambda x: x.no_such_attribute)(1)
+    assert gc.isenabled()
