@@ -17,15 +17,12 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import psutil
 
-from benchmarks.inputs import save_evaluation
 from benchmarks.measuring import Row
 from benchmarks.textbook.running import running_textbook
 from edcem.client import Client
 from edcem.files import File
-from edcem.kernels import thread_count
 from edcem_cli.launcher.embedded import embedded_redis
 from edcem_jobs.stages import STAGES
 from edcem_jobs.status import read_status
@@ -151,6 +148,12 @@ def evaluations(folder: Path) -> Iterator[Row]:
 
 def analyses(folder: Path) -> Iterator[Row]:
     """Timed as evaluations are. Each table has the same columns, shuffled afresh."""
+    # A client needs neither pandas nor numba, whose objects would lengthen its every garbage collection.
+    import pandas as pd
+
+    from benchmarks.inputs import save_evaluation
+    from edcem.kernels import thread_count
+
     data, saved = save_evaluation(folder, "5% gaps", 50, 60)
     frame, scheme = pd.read_csv(data), json.loads(saved.read_bytes())
 
