@@ -53,7 +53,7 @@ class Problem:
     @classmethod
     def from_dict(cls, entry: Mapping[str, Any]) -> Self:
         place = Place(**{field.name: entry.get(field.name) for field in fields(Place)})
-        return cls(entry["code"], Text(entry["message"], entry["message_zh"]), place)
+        return cls(entry["code"], Text.from_fields(entry, "message"), place)
 
 
 class InputError(ValueError):
@@ -104,4 +104,4 @@ class Note:
 
     @classmethod
     def from_dict(cls, entry: Mapping[str, Any]) -> Self:
-        return cls(entry["code"], Text(entry["message"], entry["message_zh"]), entry.get("subject"))
+        return cls(entry["code"], Text.from_fields(entry, "message"), entry.get("subject"))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from edcem.examples import example_files
 from edcem.files import File
-from edcem.language import Text
+from edcem.language import NOTHING
 
 
 def warm(stage: str) -> None:
@@ -61,7 +61,7 @@ def _reports() -> None:
     from edcem.reports.outline import Outline
 
     for form in FORMATS:
-        report_file(Outline("en", "", Text("", ""), [], []), form, "empty")
+        report_file(Outline("en", "", NOTHING, [], []), form, "empty")
 
 
 _PARTS: dict[str, tuple[Callable[[], None], ...]] = {

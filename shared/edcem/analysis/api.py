@@ -40,7 +40,7 @@ from edcem.documents.frames import data_frame
 from edcem.evaluation.notes import within_stratum
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.totals import Hierarchy
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.problems import Note
 
 if TYPE_CHECKING:
@@ -97,8 +97,8 @@ class Analysis:
     def conclusion(self) -> Text:
         if not self.result.scheme.within:
             return self._conclusion(self._strata[0])
-        text, largest = Text("", ""), self._largest(_MOST_CONCLUDED)
-        claims = replace(self._claims, tried=Text("", ""))  # said once, at the end
+        text, largest = NOTHING, self._largest(_MOST_CONCLUDED)
+        claims = replace(self._claims, tried=NOTHING)  # said once, at the end
         for stratum in largest:
             text += within_stratum(stratum.scheme, self.result.model.strata[stratum.code])
             text += conclude(stratum, self._together(stratum), claims)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from edcem.analysis.findings import Doubt, Sampling
-from edcem.analysis.wording import NOTHING, named, with_and
+from edcem.analysis.wording import named, with_and
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.totals import TIE, Hierarchy
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 
 CLEAR = 0.975  # the part of the draws that a clear lead must win
 LEAST_CLEAR_LEAD = 1.0  # in points; between exact values, a lead of 0.01 wins every draw

@@ -7,8 +7,8 @@ from edcem.analysis.claims import CLEAR, Claims
 from edcem.analysis.explanations.undoing_change import undoing_change
 from edcem.analysis.robustness.intervals import Outcomes
 from edcem.analysis.strata import Stratum
-from edcem.analysis.wording import NOTHING, among_training, named, total_of
-from edcem.language import Text, quoted
+from edcem.analysis.wording import among_training, named, total_of
+from edcem.language import NOTHING, Text, quoted
 
 _MOST_NAMED = 4
 

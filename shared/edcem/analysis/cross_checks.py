@@ -15,7 +15,7 @@ from edcem.analysis.wording import named
 from edcem.arrays import Floats, Mask
 from edcem.evaluation.totals import rank
 from edcem.formatting import fixed
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 
 _MOST_LEADERS = 10
 _AGREEING = 0.8
@@ -100,7 +100,7 @@ def _weighted_sum(scale: Callable[[Floats], Floats], values: Floats, weights: Fl
 
 
 def _verdict(checks: list[CrossCheck]) -> Text:
-    text = Text("", "")
+    text = NOTHING
     if found := [check.spearman for check in checks if check.spearman is not None]:
         low, high = fixed(min(found)), fixed(max(found))
         span = Text(low, low) if low == high else Text(f"{low} to {high}", f"{low} 至 {high}")

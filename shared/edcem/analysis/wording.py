@@ -8,9 +8,8 @@ from edcem import formatting
 from edcem.arrays import Integers
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.value_text import written
-from edcem.language import Text, listed, quoted
+from edcem.language import NOTHING, Text, listed, quoted
 
-NOTHING = Text("", "")
 _NO_AND_YES = (("否", "是"), ("无", "有"), ("無", "有"), ("no", "yes"))
 
 

@@ -9,7 +9,7 @@ from edcem.documents.document import Block
 from edcem.evaluation.model import Model
 from edcem.evaluation.observations import Observations
 from edcem.evaluation.value_text import indicator_units, shown
-from edcem.language import Text, listed, quoted
+from edcem.language import NOTHING, Text, listed, quoted
 from edcem.problems import Note
 from edcem.schemes.scheme import Scheme
 
@@ -59,7 +59,7 @@ def unranked_notes(observations: Observations, totals: Floats) -> Iterator[Note]
 def within_stratum(scheme: Scheme, stratum: str) -> Text:
     """What opens a sentence about one stratum; nothing if the scheme has no `within`."""
     name = quoted(stratum)
-    return Text(f"Within {name.en}:", f"{name.zh}类别：") if scheme.within else Text("", "")
+    return Text(f"Within {name.en}:", f"{name.zh}类别：") if scheme.within else NOTHING
 
 
 def model_notes(model: Model, observations: Observations, outside: Mask) -> Iterator[Note]:
@@ -101,8 +101,8 @@ def _curve_notes(
         low, high = (shown(end, unit) for end in curves.ends[position, :2])
         span = Text(f" ({low} to {high})", f"（{low} 至 {high}）")
         if any(column.labels for column in indicators[position].columns()):
-            span = Text("", "")
-        near = Text("at or near ", "或接近") if curves.margins[position] else Text("", "")
+            span = NOTHING
+        near = Text("at or near ", "或接近") if curves.margins[position] else NOTHING
         text = Text(
             f"{name.en} is outside the training range{span.en} for {which.en}, "
             f"and scores {near.en}0 or 100 there.",

@@ -7,12 +7,12 @@ import numpy as np
 from edcem.analysis.claims import Claims
 from edcem.analysis.findings import Comparison, Difference, Doubt
 from edcem.analysis.strata import item_weights
-from edcem.analysis.wording import NOTHING, many_gaps, named
+from edcem.analysis.wording import many_gaps, named
 from edcem.arrays import Floats
 from edcem.evaluation.result import Evaluation
 from edcem.evaluation.totals import TIE, Hierarchy
 from edcem.formatting import chance, difference
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 
 _MOST_NAMED = 3
 

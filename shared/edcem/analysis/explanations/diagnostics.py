@@ -7,7 +7,6 @@ import numpy as np
 
 from edcem.analysis.findings import Advice, IndicatorFacts, IndicatorFinding, known
 from edcem.analysis.strata import Stratum
-from edcem.analysis.wording import NOTHING
 from edcem.arrays import Floats, Integers, Mask
 from edcem.evaluation.curve_rules import CurveRules
 from edcem.evaluation.curves import score_values
@@ -15,7 +14,7 @@ from edcem.evaluation.margins import as_typed
 from edcem.evaluation.training import learn_curves
 from edcem.evaluation.value_text import shown
 from edcem.formatting import difference
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.schemes.keys import INDICATOR
 from edcem.schemes.scales import FixedPoints, LearnedScale, ProportionalPoints, StraightScale
 

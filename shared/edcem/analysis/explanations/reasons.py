@@ -8,12 +8,12 @@ import numpy as np
 from edcem.analysis.explanations.rank_improvements import find_lifts
 from edcem.analysis.findings import Explanation, Lift, Line, known
 from edcem.analysis.strata import Stratum, item_weights
-from edcem.analysis.wording import NOTHING, among_training, named, total_of, typed_cells
+from edcem.analysis.wording import among_training, named, total_of, typed_cells
 from edcem.arrays import Floats, Integers
 from edcem.evaluation.result import MOST_ON_GAPS, Evaluation
 from edcem.evaluation.totals import TIE, Hierarchy
 from edcem.formatting import chance
-from edcem.language import Text, listed, quoted
+from edcem.language import NOTHING, Text, listed, quoted
 
 _MOST_NAMED = 3
 _NOTABLE = 10  # points from the training items' mean score, for a strength or a weakness

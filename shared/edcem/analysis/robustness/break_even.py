@@ -6,11 +6,10 @@ import numpy as np
 
 from edcem.analysis.findings import BreakEven
 from edcem.analysis.strata import Stratum
-from edcem.analysis.wording import NOTHING
 from edcem.arrays import Floats
 from edcem.evaluation.totals import TIE
 from edcem.formatting import percent
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 
 _HAIR = 1e-7
 _NUDGE = 1e-4

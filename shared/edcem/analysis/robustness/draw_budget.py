@@ -7,8 +7,7 @@ import numpy as np
 from edcem.analysis.findings import DOUBTS, Doubt, Sampling
 from edcem.analysis.options import LEAST_DRAWS, USUAL_SPREAD, AnalysisOptions
 from edcem.analysis.strata import Stratum
-from edcem.analysis.wording import NOTHING
-from edcem.language import Text
+from edcem.language import NOTHING, Text
 from edcem.problems import InputError, Place
 from edcem.schemes.scheme import Scheme
 

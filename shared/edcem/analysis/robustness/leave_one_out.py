@@ -17,7 +17,7 @@ from edcem.evaluation.merging import indicator_values
 from edcem.evaluation.totals import rank
 from edcem.evaluation.training import learn_curves
 from edcem.kernels import in_threads
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 
 MOST_REMOVALS = 50
 _ALL_UP_TO = 150  # items; among more, only one that lies far out can move a curve much
@@ -125,7 +125,7 @@ def _verdict(items: int, tried: int, removals: list[Removal]) -> Text:
     if not (decisive := [removal.item for removal in removals if removal.new_leader]):
         return text + Text("No new leader emerged among them.", "其余药品中的第一名始终未被取代。")
     names = named(decisive, 3)
-    some = Text("any one of ", "中的任何一个") if len(decisive) > 1 else Text("", "")
+    some = Text("any one of ", "中的任何一个") if len(decisive) > 1 else NOTHING
     return text + Text(
         f"The lead among them changes without {some.en}{names.en}.",
         f"剔除{names.zh}{some.zh}会改变其余药品中的第一名。",

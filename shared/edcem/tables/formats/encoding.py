@@ -4,7 +4,7 @@ import codecs
 from collections import deque
 
 from edcem.files import File
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.problems import InputError
 
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 big5hkscs cp1252"
@@ -31,7 +31,7 @@ def to_utf8(file: File, encoding: str | None = None) -> tuple[bytes, str]:
             content = b"".join(map(str.encode, parts))
     except (LookupError, ValueError):
         name, shown = quoted(file.name), quoted(encoding)
-        tried = Text(f" in the encoding {shown.en}", f"按{shown.zh}编码") if encoding else Text("", "")
+        tried = Text(f" in the encoding {shown.en}", f"按{shown.zh}编码") if encoding else NOTHING
         text = Text(
             f"{name.en} cannot be read as text{tried.en}. Set the option `encoding` "
             "(such as utf-8, gbk, big5 or cp1252), or save it as .xlsx.",

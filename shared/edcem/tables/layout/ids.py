@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from edcem.language import Text, quoted
+from edcem.language import NOTHING, Text, quoted
 from edcem.problems import Problem
 from edcem.tables.cells.bad_cells import failed_formula
 from edcem.tables.cells.columns import Body
@@ -100,7 +100,7 @@ def _refuse_repeats(body: Body, ids: list[str], assessors: list[str], column: in
 
     def describe(item: int) -> Problem:
         name, cell = quoted(ids[item]), body.place(first[keys[item]], column).cell
-        same = Text(", by the same assessor", "，且评价人相同") if assessors else Text("", "")
+        same = Text(", by the same assessor", "，且评价人相同") if assessors else NOTHING
         text = Text(
             f"The id {name.en} is a duplicate of the one in {cell}{same.en}.",
             f"{name.zh}与 {cell} 重复{same.zh}。",

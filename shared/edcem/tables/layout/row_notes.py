@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from edcem.arrays import Integers
-from edcem.language import Text, listed, quoted
+from edcem.language import NOTHING, Text, listed, quoted
 from edcem.problems import Note
 from edcem.tables.cells.parse_number import is_amount
 from edcem.tables.layout.column_matching import Wanted
@@ -79,11 +79,11 @@ def _name_rows(sheet: Sheet, rows: Sequence[int]) -> Text:
     en, zh = [], []
     for count, row in enumerate(rows[:_MOST_NUMBERED]):
         name = column_name(row) if sheet.transposed else str(row + 1)
-        text = quoted(_opening(sheet, row), 24) if count < _MOST_NAMED else Text("", "")
+        text = quoted(_opening(sheet, row), 24) if count < _MOST_NAMED else NOTHING
         en.append(f"{name} {text.en}".strip())
         zh.append(f"第 {name} {'列' if sheet.transposed else '行'}{text.zh}")
     what, more = ("column" if sheet.transposed else "row") + "s" * (len(rows) > 1), len(rows) - len(en)
-    rest = Text(f" and {more:,} more", f"，另有 {more:,} 处") if more else Text("", "")
+    rest = Text(f" and {more:,} more", f"，另有 {more:,} 处") if more else NOTHING
     return Text(f"{what} {', '.join(en)}{rest.en}", "、".join(zh) + rest.zh)
 
 
