@@ -174,3 +174,13 @@ def test_a_single_leaf_asks_for_no_input(visitor, hospital, tmp_path):
 
     visitor.sees("there is nothing to ask")
     expect(visitor.button("Predict")).to_have_count(0)
+
+
+def test_a_leaf_reads_100_percent_only_if_it_is_pure(visitor, hospital, tmp_path):
+    cases = [[ward, outcome] for ward, outcome in ("ax", "by", "cz") for _ in range(250)] + [["a", "y"]]
+    data = write_csv(tmp_path / "wards.csv", cases, ["ward", "outcome"])
+    visitor.open(f"jobs/{hospital.client.submit('tree', data=data, target='outcome').id}")
+
+    expect(visitor.page.locator(".leaf small")).to_have_text(
+        ["n = 251 · >99%", "n = 250 · 100%", "n = 250 · 100%"]
+    )

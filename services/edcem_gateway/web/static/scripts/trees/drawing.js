@@ -1,7 +1,7 @@
 // A tree as nested lists, so that a keyboard and a screen reader can walk it too. It pans, zooms and folds.
 
 import { fill, h } from "../app/dom.js";
-import { amount, listed, percent } from "../app/formats.js";
+import { amount, chance, listed, percent } from "../app/formats.js";
 import { t } from "../app/language.js";
 import { PALETTE } from "../widgets/chart.js";
 import { button, iconButton } from "../widgets/controls.js";
@@ -113,7 +113,7 @@ function box(node, colours, positive, isOpen, toggle) {
     return button(contents, toggle, { class: "node", title, "aria-expanded": isOpen });
   }
   const share = (name) => (node.counts[name] ?? 0) / node.samples;
-  const risk = positive == null ? percent(share(label), 0) : `${positive} ${percent(share(positive))}`;
+  const risk = positive == null ? chance(share(label)) : `${positive} ${percent(share(positive))}`;
   return h(
     "div.node.leaf",
     { title, style: { "--class": colours.get(label) } },
