@@ -233,3 +233,14 @@ def test_every_chance_says_what_was_tried(visitor, hospital, tmp_path):
         visitor.follow(tab)
         expect(visitor.page.locator("main [aria-current]")).to_have_text(tab)
         expect(visitor.page.locator("main small").filter(has_text=tried)).to_be_visible()
+
+
+def test_a_weight_on_gaps_just_over_the_limit_does_not_read_as_the_limit(visitor, hospital, tmp_path):
+    rate, response, *_ = SCHEME["criteria"]
+    scheme = SCHEME | {"criteria": [rate | {"weight": 30.4}, response | {"weight": 69.6}]}
+    rows = [[ROWS[0][0], "", *ROWS[0][2:]], *ROWS[1:]]
+    open_analysis(visitor, hospital, write_csv(tmp_path / "gap.csv", rows), scheme)
+    visitor.follow(ROWS[0][0])
+
+    expect(visitor.page.locator(".facts div", has_text="Weight on gaps").locator("dd")).to_have_text("30.4%")
+    visitor.sees("Many gaps")

@@ -76,7 +76,7 @@ function overview(result, item) {
       [t("Total", "总分"), result.totalText(item.total)],
       drawn && [t("Likely ranks", "排名区间"), intervalText(item)],
       drawn && [t("Chance of first", "居首概率"), chance(item.chance_first)],
-      [t("Weight on gaps", "缺失指标权重占比"), percent(item.weight_on_gaps, 0)],
+      [t("Weight on gaps", "缺失指标权重占比"), percent(item.weight_on_gaps)],
     ]),
     drawn && h("small.muted", result.tried, item.interval_widened && WIDENED),
     item.veto && notice("warn", t(`Vetoed: ${item.veto}`, `否决理由：${item.veto}`)),
