@@ -122,3 +122,14 @@ test("the medicines keep their names under a scheme with another id column", () 
     [..."AAABB"],
   );
 });
+
+test("what was settled fills no cell once only one assessor is left", () => {
+  const typed = new TypedTable(SCHEME, RECORDS);
+  const [medicine] = typed.medicines;
+  delete typed.cellsOf(medicine, typed.assessors[0]).effect;
+  const isEmpty = () => typed.emptyCells().some((cell) => cell.medicine === medicine && !cell.line.shared);
+  assert.equal(isEmpty(), false);
+  typed.assessors.pop();
+  assert.equal(typed.records()[0].effect, null);
+  assert.equal(isEmpty(), true);
+});

@@ -82,7 +82,8 @@ export class TypedTable {
         this.lines
           .filter((line) => line.column && !(line.shared && at))
           .filter(
-            (line) => !this.holder(medicine, assessor, line)[line.column] && !medicine.settled[line.column],
+            (line) =>
+              !this.holder(medicine, assessor, line)[line.column] && !this.#settled(medicine)[line.column],
           )
           .map((line) => ({ medicine, assessor, line })),
       ),
@@ -108,7 +109,7 @@ export class TypedTable {
         assessor,
         cells: { ...medicine.facts, ...this.cellsOf(medicine, assessor) },
       }));
-      const isSettled = this.assessors.length > 1 && Object.values(medicine.settled).some(Boolean);
+      const isSettled = Object.values(this.#settled(medicine)).some(Boolean);
       return isSettled ? [...rows, { medicine, cells: medicine.settled }] : rows;
     });
   }
@@ -137,6 +138,11 @@ export class TypedTable {
     return structuredClone(
       this.assessors.length > 1 ? { ...this.scheme, assessor: this.#assessorColumn } : this.scheme,
     );
+  }
+
+  /** What was settled counts only while there are several assessors. */
+  #settled(medicine) {
+    return this.assessors.length > 1 ? medicine.settled : {};
   }
 
   #assessorNamed(name) {
