@@ -164,6 +164,14 @@ def test_of_two_sheets_that_would_do_the_user_chooses_and_can_choose_again(visit
     visitor.sees("3 rows × 7 columns")
 
 
+def test_two_files_that_are_dropped_where_one_is_taken_are_refused(visitor, tmp_path):
+    paths = [tmp_path / "A.csv", tmp_path / "B.csv"]
+    for path in paths:
+        path.write_text("id,x\na,1\nb,2\n")
+    visitor.drop(*paths, onto=".drop")
+    visitor.sees("Drop one file here")
+
+
 def test_a_dropped_workbook_that_holds_its_scheme_needs_no_editing(visitor, tmp_path):
     path = tmp_path / "both.xlsx"
     edcem.save_scheme(SCHEME, path)

@@ -13,9 +13,9 @@ _STORED = """async () => [
     ...(await indexedDB.databases()).map(({name}) => name),
     ...Object.keys({...localStorage, ...sessionStorage}).filter((name) => name !== "edcem-language"),
 ]"""
-_CARRY = """([name, bytes]) => {
+_CARRY = """(files) => {
     const carried = new DataTransfer();
-    carried.items.add(new File([Uint8Array.from(bytes)], name));
+    for (const [name, bytes] of files) carried.items.add(new File([Uint8Array.from(bytes)], name));
     return carried;
 }"""
 
@@ -83,8 +83,8 @@ class Visitor:
         expect(lines.first).to_be_visible()
         return lines.evaluate_all("lines => lines.map(line => [...line.cells].map(cell => cell.textContent))")
 
-    def drop(self, path, onto="main"):
-        carried = self.page.evaluate_handle(_CARRY, [path.name, list(path.read_bytes())])
+    def drop(self, *paths, onto="main"):
+        carried = self.page.evaluate_handle(_CARRY, [[path.name, list(path.read_bytes())] for path in paths])
         self.page.locator(onto).dispatch_event("drop", {"dataTransfer": carried})
 
     def saved(self):

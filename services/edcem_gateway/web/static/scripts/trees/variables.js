@@ -26,9 +26,14 @@ export function importance(variables, folds) {
     "A variable that few folds choose owes its place partly to chance.",
     "入选折数少的变量，其入树带有偶然性。",
   );
-  return (
-    variables.length > 0 && card([title, about], listing(title, columns, variables.slice(0, MOST_VARIABLES)))
-  );
+  const list = listing(title, columns, variables.slice(0, MOST_VARIABLES));
+  return variables.length > 0 && card([title, about], list, unlisted(variables));
+}
+
+function unlisted(variables) {
+  const rest = variables.length - MOST_VARIABLES;
+  const text = t(`${count(rest)} more are not shown.`, `另有 ${count(rest)} 个变量未列出。`);
+  return rest > 0 && h("small.muted", text);
 }
 
 export function characteristics({ classes, rows, variables }) {
@@ -49,11 +54,9 @@ export function characteristics({ classes, rows, variables }) {
     "Median (first quartile, third quartile), or count (share of the known values).",
     "中位数（第一四分位数, 第三四分位数）或例数（占已知值的比例）。",
   );
-  const rest = variables.length - MOST_VARIABLES;
   return card(
     [title, about],
     listing(title, [{ title: VARIABLE, cell: ([name]) => name }, ...columns], lines),
-    rest > 0 &&
-      h("small.muted", t(`${count(rest)} more are not shown.`, `另有 ${count(rest)} 个变量未列出。`)),
+    unlisted(variables),
   );
 }

@@ -1,5 +1,6 @@
 // Getting files in and out.
 
+import { Failure } from "../app/api.js";
 import { h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { busy, button, field, form, iconButton } from "./controls.js";
@@ -91,6 +92,8 @@ export function download(file) {
 
 /** A File only points at the disk, and cannot be read once its workbook is saved again. So it is copied. */
 async function deliver(files, take, multiple) {
+  if (files.length > 1 && !multiple)
+    throw new Failure({ message: t("Drop one file here, not several.", "此处一次只能放入一个文件。") });
   const copy = async (file) => new File([await file.arrayBuffer()], file.name);
   return take(multiple ? await Promise.all(files.map(copy)) : await copy(files[0]));
 }
