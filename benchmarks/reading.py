@@ -61,7 +61,7 @@ def _xlsx(frame: pd.DataFrame) -> File:
     return File("table.xlsx", content.getvalue())
 
 
-def _beside_read_csv(task: str, frame: pd.DataFrame, request: Request, target: float) -> Row:
+def _beside_read_csv(task: str, frame: pd.DataFrame, request: Request, target: float | None) -> Row:
     file = _csv(frame)
     ours = best_time(lambda: read_table(file, request))
     theirs = best_time(lambda: pd.read_csv(io.BytesIO(file.content)))
@@ -100,7 +100,7 @@ def _near_misses() -> Row:
 def rows() -> Iterator[Row]:
     frame, request = _table(30, 60)
     yield Row("Read a DataFrame", "30×60", best_time(lambda: read_table(frame, request)))
-    yield _beside_read_csv("Read CSV", frame, request, 2)
+    yield _beside_read_csv("Read CSV", frame, request, None)  # both take under 5 ms
     records = File("table.json", frame.to_json(orient="records").encode())
     ours = best_time(lambda: read_table(records, request))
     theirs = best_time(lambda: pd.read_json(io.BytesIO(records.content)))

@@ -91,8 +91,7 @@ def split_regular(piece: bytes, separator: str, width: int, as_text: str) -> lis
 
 def concatenate(parts: list[Any]) -> tuple[ArrowTexts, Integers]:
     """Lists and Arrow's arrays as one, and the size of each text. The parts' memory is given back."""
-    parts[:] = [_from_python(part) if isinstance(part, list) else part for part in parts]
-    joined = pa.concat_arrays(parts, pa.system_memory_pool())  # Arrow's own pool would keep it once freed
+    joined = pa.concat_arrays([_from_python(part) if isinstance(part, list) else part for part in parts])
     parts.clear()
     pa.default_memory_pool().release_unused()
     return ArrowTexts(joined), np.diff(_numbers(joined, np.int32, 1))
