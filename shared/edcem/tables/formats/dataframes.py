@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _BETWEEN_RECORDS = re.compile(rb"\}\s*,(?=\s*\{)")
 _SLICE_BYTES = 2**22
 _FEW_CELLS = 5000
+_SAMPLE = 500
 
 
 def _header(name: Any) -> Header:
@@ -62,8 +63,9 @@ def _column_cells(array: Any) -> Cells:
         numbers = array.to_numpy(np.float64, na_value=np.nan)
         if array.dtype.kind == "f" or not (np.abs(numbers) >= EXACT).any():
             return cells_of_numbers(numbers)
-    if array.dtype.name == "object":  # pandas would take True for 1, and cannot hash lists
-        return cells_of(np.asarray(array).tolist())
+    # Among objects, pandas would take True for 1. Names gain nothing by being read once each.
+    if array.dtype.name == "object" or 2 * len(array[:_SAMPLE].unique()) > _SAMPLE:
+        return cells_of(np.asarray(array, object).tolist())
     which, distinct = array.factorize()
     texts, codes, values = cells_of([*np.asarray(distinct, object).tolist(), None])
     return Cells(texts, codes[which], np.take(values, which))

@@ -2,7 +2,9 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from math import nan
+from operator import not_
 from typing import Any
 
 import numpy as np
@@ -10,21 +12,19 @@ import numpy as np
 from edcem.arrays import Floats
 from edcem.tables.limits import MOST_CELL_BYTES, cell_too_long
 from edcem.tables.sheet import BARE_NUMBER, Cells
-from edcem.tables.texts import factorize
 
 EXACT = 2**53  # a whole number past this keeps its digits only as text
 
 
 def cells_of(values: Sequence[Any], shape: tuple[int, ...] = (-1,)) -> Cells:
-    plain = [value if type(value) is float or type(value) is str else _plain(value) for value in values]
-    places = [at for at, value in enumerate(plain) if type(value) is str]
-    distinct, which = factorize([plain[at] for at in places])
-    texts = [cell_text(str(text)) for text in distinct]
-    for at in places:
-        plain[at] = nan
-    _, codes, numbers = cells_of_numbers(np.array(plain, np.float64))
-    codes[places] = np.array([code if text else 0 for code, text in enumerate(texts, 1)])[which]
-    return Cells(texts, codes.reshape(shape), np.reshape(numbers, shape))
+    plain: list[Any] = [one if type(one) is float or type(one) is str else _plain(one) for one in values]
+    is_text = [type(one) is str for one in plain]
+    texts, places, numbers = list(compress(plain, is_text)), np.array(is_text, bool), np.full(len(plain), nan)
+    numbers[~places] = list(compress(plain, map(not_, is_text)))
+    is_usual = max(map(len, texts), default=0) <= MOST_CELL_BYTES and all(map(str.isprintable, texts))
+    texts, codes = list(map(str.strip if is_usual else cell_text, texts)), cells_of_numbers(numbers).codes
+    codes[places] = np.arange(1, len(texts) + 1) * np.fromiter(map(bool, texts), bool, len(texts))
+    return Cells(texts, codes.reshape(shape), numbers.reshape(shape))
 
 
 def cells_of_numbers(numbers: Floats) -> Cells:

@@ -45,8 +45,8 @@ _HINT = re.compile(
 )  # one set of characters, which is searched for several times as fast as alternatives
 _HINT_WORDS = ("表人", "核人", "otal", "OTAL")
 _LATIN_HINT = re.compile(
-    r"\0(?=[#*`.A-Za-z-])(?:[#*`]|[.-]{3}|(?i:s(?:u[bm]|d|t[ad]|ou)|gra|a(?:v|ll)|m(?:e[ad]|ax|in)|ful|wei|uni|d(?:ir|ata)"
-    r"|ove|not|rem|rank|p[- ]?val))"
+    r"\0(?=[#*`.-]|[A-Za-z]\D)(?:[#*`]|[.-]{3}|(?i:s(?:u[bm]|d|t[ad]|ou)|gra|a(?:v|ll)|m(?:e[ad]|ax|in)"
+    r"|ful|wei|uni|d(?:ir|ata)|ove|not|rem|rank|p[- ]?val))"
 )
 
 
