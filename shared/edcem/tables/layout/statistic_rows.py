@@ -104,14 +104,18 @@ def _comparisons(count: int, breaks: list[int]) -> Iterator[tuple[int, slice]]:
     yield 0, slice(1, min(count, _MOST_ROWS))
 
 
-def _columns(numbers: Sequence[Floats], item: int, others: slice) -> Iterator[tuple[float, float, Floats]]:
-    """For each column that has both: the row's number, the size of its last digit, and the others, sorted."""
+def _columns(numbers: Sequence[Floats], item: int, others: slice) -> Iterator[tuple[float, Floats]]:
+    """The row's own number and the others', sorted, for each column that has both."""
     for column in numbers:
         if (own := float(column[item])) == own:
             rest = np.sort(column[others])
             if len(rest := rest[: rest.searchsorted(np.nan)]) >= _LEAST_ROWS:
-                decimals = len(np.format_float_positional(own).partition(".")[2])
-                yield own, max(10.0**-decimals, abs(own) * 1e-9), rest
+                yield own, rest
+
+
+def _step(number: float) -> float:
+    """The size of its last digit."""
+    return max(10.0 ** -len(np.format_float_positional(number).partition(".")[2]), abs(number) * 1e-9)
 
 
 def _has_more_digits(step: float, rest: Floats) -> bool:
@@ -122,8 +126,8 @@ def _has_more_digits(step: float, rest: Floats) -> bool:
 def _is_statistic(numbers: Sequence[Floats], item: int, others: slice, most_chance: float) -> bool:
     """Whether one statistic gives each of the row's numbers, to the digits that they have."""
     fits, chance, columns = np.ones(1, bool), 1.0, 0
-    for own, step, rest in _columns(numbers, item, others):
-        statistics = _statistics(rest)
+    for own, rest in _columns(numbers, item, others):
+        step, statistics = _step(own), _statistics(rest)
         statistics[0] = rest[0] if abs(own - rest[0]) < abs(own - rest[-1]) else rest[-1]
         if not (fits := fits & (np.abs(statistics - own) <= 0.51 * step)).any():
             return False
@@ -155,18 +159,21 @@ def _is_on_another_scale(numbers: Sequence[Floats], item: int, others: slice, mo
     One medicine may be far out in every column, so unless the row is set apart, it must also be like weights
     or counts, or number the columns.
     """
-    columns = list(_columns(numbers, item, others))
-    owns = np.sort([own for own, _, _ in columns])
+    block = np.array([column[others] for column in numbers])
+    owns = np.array([column[item] for column in numbers])
+    owns = np.sort(owns[(owns == owns) & ((block == block).sum(axis=1) >= _LEAST_ROWS)])
     if len(owns) < 2:
         return False
-    far = sum(_is_far(own, rest) for own, _, rest in columns)
-    if len(owns) > 2 and owns[0] in (1, 2) and (np.diff(owns) == 1).all() and far:
-        return 2 * sum(rest[0] <= own <= rest[-1] for own, _, rest in columns) < len(owns)
-    as_weights = _chance_of_adding_up(owns, min(step for _, step, _ in columns), numbers, others)
-    if most_chance < _SET_APART and as_weights == 1 and not 0 < owns[0] <= owns[-1] <= max(1, owns[0]):
+    is_ordinal = len(owns) > 2 and owns[0] in (1, 2) and (np.diff(owns) == 1).all()
+    as_weights = _chance_of_adding_up(owns, block)
+    is_doubted = most_chance == _SET_APART or as_weights < 1 or 0 < owns[0] <= owns[-1] <= max(1, owns[0])
+    if not (is_ordinal or is_doubted):  # as with most items, which are spared sorting every column
         return False
-    more_digits = sum(_has_more_digits(step, rest) for _, step, rest in columns)
-    return bool(as_weights * _FAR_OUT**far * _MORE_DIGITS**more_digits <= most_chance)
+    columns = list(_columns(numbers, item, others))
+    if (far := sum(_is_far(own, rest) for own, rest in columns)) and is_ordinal:
+        return 2 * sum(rest[0] <= own <= rest[-1] for own, rest in columns) < len(owns)
+    more_digits = sum(_has_more_digits(_step(own), rest) for own, rest in columns)
+    return bool(is_doubted and as_weights * _FAR_OUT**far * _MORE_DIGITS**more_digits <= most_chance)
 
 
 def _is_far(own: float, rest: Floats) -> bool:
@@ -175,13 +182,16 @@ def _is_far(own: float, rest: Floats) -> bool:
     return bool(is_fraction or is_small or own / _FAR > rest[-1] > 0)
 
 
-def _chance_of_adding_up(owns: Floats, step: float, numbers: Sequence[Floats], others: slice) -> float:
+def _chance_of_adding_up(owns: Floats, others: Floats) -> float:
     """How likely an item's numbers are to make 1 or 100 as closely as these do; 1 if these do not."""
     whole = 1 if owns.sum() < 10 else 100
-    rounding = len(owns) * step / 2 if step < min(0.011 * whole, 1) else 1e-9
-    if owns[0] <= 0 or owns[-1] > 0.75 * whole or abs(owns.sum() - whole) > rounding:
+    if owns[0] <= 0 or owns[-1] > 0.75 * whole:
         return 1
-    sums = np.nansum([column[others] for column in numbers], axis=0)
+    step = min(map(_step, owns.tolist()))
+    rounding = len(owns) * step / 2 if step < min(0.011 * whole, 1) else 1e-9
+    if abs(owns.sum() - whole) > rounding:
+        return 1
+    sums = np.nansum(others, axis=0)
     spread = max(sums.std(), step)
     chance = max(2 * rounding, step) / spread / (1 + ((whole - np.median(sums)) / spread) ** 2)
     # Weights in points are round numbers.
