@@ -102,6 +102,15 @@ def test_parts_of_a_sheet_that_hold_no_cells_are_not_kept():
         tracemalloc.stop()
 
 
+def test_a_formula_that_shows_no_value_casts_doubt_on_every_zero_of_an_ods_file():
+    start = '<table:table-row><table:table-cell table:formula="of:=B1" office:value="0"'
+    header = "<table:table-row><table:table-cell><text:p>x</text:p></table:table-cell></table:table-row>"
+    rows = f"{header}{start}><text:p>0</text:p></table:table-cell></table:table-row>"
+    assert read_table(ods(rows), EVERYTHING).values.tolist() == [[0]]
+    found = places_of(ods(f"{rows}{start}/></table:table-row>"), EVERYTHING)
+    assert found == [("formula-error", "A2"), ("formula-error", "A3")]
+
+
 def test_a_stray_cell_is_named():
     assert places_of(stray("XFD6000")) == [("too-large", "XFD6000")]
 

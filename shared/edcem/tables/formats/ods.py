@@ -26,13 +26,14 @@ def open_ods(archive: Archive) -> Sheets:
         raise UnreadableError(PROTECTED)
     sheets, marks, hidden_styles = Sheets(), Marks(), set[str | None]()
     builder, column_marks, row = SheetBuilder(), list[Mark](), 0
+    builders, shows_formulas = list[SheetBuilder](), True  # a program that cannot compute them cannot either
     content = archive.open("content.xml", MOST_ODS_BYTES)
     for tag, element in elements(content, "style table-column table-row", "table"):
         is_hidden = element.get(_TABLE + "visibility") in ("collapse", "filter")
         if tag == "table-row":
             height = count(element.get(_TABLE + "number-rows-repeated"))
             builder.hidden_rows += [range(row, row + height)] * is_hidden
-            _add_cells(builder, row, height, element, marks, column_marks)
+            shows_formulas &= _add_cells(builder, row, height, element, marks, column_marks)
             row += height
         elif tag == "table-column":
             first, width = len(column_marks), count(element.get(_TABLE + "number-columns-repeated"))
@@ -42,31 +43,36 @@ def open_ods(archive: Archive) -> Sheets:
         elif tag == "table":
             builder.name, style = element.get(_TABLE + "name", ""), element.get(_TABLE + "style-name")
             sheets[builder.name] = UnreadSheet(style in hidden_styles, builder.sheet)
+            builders.append(builder)
             builder, column_marks, row = SheetBuilder(), [], 0
-            check_sheet_count(len(sheets))
+            check_sheet_count(len(builders))
         else:
             name, settings = element.get(_STYLE + "name"), {k: v for part in element for k, v in part.items()}
             hidden_styles |= {name} if settings.get(_TABLE + "display") == "false" else set()
             marks |= {} if (found := _mark(settings)) is None else {name: found}
+    for builder in builders:
+        builder.was_computed |= shows_formulas
     return sheets
 
 
 def _add_cells(
     builder: SheetBuilder, row: int, height: int, cells: Element, marks: Marks, column_marks: list[Mark]
-) -> None:
-    column, enter = 0, partial(_enter, marks)
+) -> bool:
+    """Add a row's cells. Returns whether each of its formulas shows a value."""
+    column, enter, shows_formulas = 0, partial(_enter, marks), True
     for cell in cells:
         about = cell.attrib
         width, style = count(about.get(_TABLE + "number-columns-repeated")), about.get(_TABLE + "style-name")
         lines = [runs_of(line, enter) for line in cell if line.tag == _TEXT + "p"]
         runs = [run for line in lines for run in (("\n", None), *line)][1:]
         mark = marks.get(style, "") if style or column >= len(column_marks) else column_marks[column]
-        if is_formula := _TABLE + "formula" in about:  # a program that cannot compute it cannot show it
-            builder.was_computed |= bool(lines)
+        is_formula = _TABLE + "formula" in about
+        shows_formulas &= bool(lines) or not is_formula
         builder.add(row, column, *_value(about, runs), mark, is_formula, (height, width))
         spans = about.get(_TABLE + "number-rows-spanned"), about.get(_TABLE + "number-columns-spanned")
         builder.merge(row, column, *map(count, spans))
         column += width
+    return shows_formulas
 
 
 def _enter(marks: Marks, part: Element) -> Run | None:
