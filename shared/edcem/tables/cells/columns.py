@@ -51,6 +51,11 @@ class Kind(NamedTuple):
     text: str
     stored: str
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether its cells are numbers with nothing around them."""
+        return self.key < len(PLAIN_FORMS)
+
 
 class CountedColumn:
     """A field whose cells have been sorted into kinds. Words are gaps unless they are given a value."""

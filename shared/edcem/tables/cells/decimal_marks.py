@@ -87,9 +87,7 @@ def _like_choices(column: CountedColumn) -> bool:
 
 def _holds_hundreds(column: CountedColumn) -> bool:
     """Beside whole numbers such as 345, 1,643 is a count too."""
-    numbers = column.values[
-        column.holding(kind for kind in column.kinds if kind.style < COMMA and not kind.unit)
-    ]
+    numbers = column.values[column.holding(kind for kind in column.kinds if kind.is_bare)]
     return bool(len(numbers) and numbers.max() >= 100 and (numbers == numbers.round()).all())
 
 

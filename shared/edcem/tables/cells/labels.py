@@ -12,7 +12,7 @@ from edcem.arrays import Floats
 from edcem.language import Text, listed, quoted
 from edcem.tables.cells.bad_cells import failed_formula
 from edcem.tables.cells.columns import CountedColumn, Kind, count_columns
-from edcem.tables.cells.kinds import AS_TYPED, PLAIN_FORMS
+from edcem.tables.cells.kinds import AS_TYPED
 from edcem.tables.cells.parse_number import PADDED, STORED, WORDS, is_amount
 from edcem.tables.cells.units import known_unit
 from edcem.tables.cells.words import (
@@ -193,9 +193,7 @@ def holds_numbers(column: CountedColumn, scales: bool) -> bool:
     if not marked and all(kind.style == WORDS for kind in column.kinds):
         return all(word(kind.text) in GAPS for kind in column.kinds)
     padded = [kind for kind in column.kinds if kind.style == PADDED and not kind.unit]
-    if padded and 9 * padded[0].cells >= sum(
-        kind.cells for kind in column.kinds if kind.key < len(PLAIN_FORMS)
-    ):
+    if padded and 9 * padded[0].cells >= sum(kind.cells for kind in column.kinds if kind.is_bare):
         _announce_labels(column, padded)
         return False
     amounts, marked_keys = list(marked), {kind.key for kind in marked}  # 1.2* is a bad cell of a number

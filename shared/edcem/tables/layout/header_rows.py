@@ -45,7 +45,7 @@ class _Search:
     def __init__(self, sheet: Sheet, filled: Integers, wanted: Wanted) -> None:
         self.sheet, self.filled, self.wanted = sheet, filled, wanted
         self.rows: list[int] = filled.nonzero()[0][:SEARCHED_ROWS].tolist()
-        self.line = cache(lambda row: sheet.shown(row))
+        self.line = cache(sheet.shown)
 
     def heading(self, count: int | None) -> HeaderRows:
         if not self.rows:
